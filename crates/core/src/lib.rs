@@ -1,0 +1,5 @@
+//! Pattern languages, their learners and stop rules. This crate does no I/O.
+
+mod learner;
+
+pub use learner::{Learner, Step};

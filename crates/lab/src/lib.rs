@@ -1,0 +1,1 @@
+//! Audit, transform and simulate inductive learners.

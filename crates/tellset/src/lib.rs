@@ -1,0 +1,1 @@
+//! Turns raw logs into templates and typed fields, with no configuration.
