@@ -1,0 +1,5 @@
+//! The learners.
+
+mod lange_wiehagen;
+
+pub use lange_wiehagen::LangeWiehagen;

@@ -1,0 +1,102 @@
+//! Patterns as text: `0 x0 1 x1 x0`.
+//!
+//! Terms are separated by spaces, and `x` followed by digits is a variable. In a constant, `\s`
+//! is a space, `\\` a backslash and `\u{9}` any character; `\x0` is the constant `x0`.
+
+use std::fmt::{self, Display, Write};
+use std::str::FromStr;
+
+use super::{Pattern, Term};
+
+/// Text that is not a pattern.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NotationError {
+    /// There are no terms.
+    #[error("a pattern needs at least one constant or variable")]
+    Empty,
+    /// A backslash is followed by something unknown.
+    #[error("`{0}` has an unknown escape: use \\s for a space, \\\\ for a backslash, or \\u{{9}}")]
+    Escape(String),
+    /// A constant is not a single symbol of the alphabet.
+    #[error("`{0}` is neither a variable (x0, x1, ...) nor one symbol: put spaces between symbols")]
+    Symbol(String),
+}
+
+fn is_variable(text: &str) -> bool {
+    text.strip_prefix('x')
+        .is_some_and(|digits| !digits.is_empty() && digits.bytes().all(|b| b.is_ascii_digit()))
+}
+
+impl<S: Display> Display for Term<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = match self {
+            Self::Variable(number) => return write!(f, "x{number}"),
+            Self::Constant(symbol) => symbol.to_string(),
+        };
+        if is_variable(&text) {
+            f.write_char('\\')?;
+        }
+        text.chars().try_for_each(|c| match c {
+            ' ' => f.write_str("\\s"),
+            '\\' => f.write_str("\\\\"),
+            _ if c.is_whitespace() || c.is_control() => c.escape_unicode().fmt(f),
+            _ => f.write_char(c),
+        })
+    }
+}
+
+impl<S: Display> Display for Pattern<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, term) in self.terms.iter().enumerate() {
+            if position > 0 {
+                f.write_char(' ')?;
+            }
+            term.fmt(f)?;
+        }
+        Ok(())
+    }
+}
+
+impl<S: FromStr> FromStr for Pattern<S> {
+    type Err = NotationError;
+
+    fn from_str(text: &str) -> Result<Self, NotationError> {
+        let mut items = Vec::new();
+        for term in text.split_whitespace() {
+            items.push(if is_variable(term) {
+                Err(term)
+            } else {
+                let constant = unescape(term).ok_or_else(|| NotationError::Escape(term.into()))?;
+                let symbol = constant.parse();
+                Ok(symbol.map_err(|_| NotationError::Symbol(term.into()))?)
+            });
+        }
+        if items.is_empty() {
+            return Err(NotationError::Empty);
+        }
+        Ok(Self::numbered(items.into_iter()))
+    }
+}
+
+fn unescape(mut rest: &str) -> Option<String> {
+    let mut text = String::new();
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        text.push_str(plain);
+        let (c, after) = match escape.split_at_checked(1)? {
+            ("s", after) => (' ', after),
+            ("x", after) => ('x', after),
+            ("\\", after) => ('\\', after),
+            ("u", after) => {
+                let (digits, after) = after.strip_prefix('{')?.split_once('}')?;
+                (
+                    char::from_u32(u32::from_str_radix(digits, 16).ok()?)?,
+                    after,
+                )
+            }
+            _ => return None,
+        };
+        text.push(c);
+        rest = after;
+    }
+    Some(text + rest)
+}
