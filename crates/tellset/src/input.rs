@@ -1,0 +1,197 @@
+//! Turns files, folders and pipes into streams of UTF-8 bytes.
+
+use std::fs::File;
+use std::io::{self, BufReader, Cursor, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::{Error, Result};
+
+/// Decompressed text, without its byte order mark. Invalid UTF-8 passes through.
+pub type Text = Box<dyn Read + Send>;
+
+/// Somewhere to read text from.
+#[derive(Clone, Debug)]
+pub enum Source {
+    /// A file or a named pipe, compressed or not.
+    File(PathBuf),
+    /// Standard input.
+    Stdin,
+    /// Bytes in memory, read as a file would be.
+    Bytes(Arc<[u8]>),
+}
+
+impl Source {
+    /// The sources that a command line names: `-` or no path at all is standard input, and a
+    /// folder stands for the files below it, in name order and without hidden ones.
+    pub fn expand(paths: &[impl AsRef<Path>]) -> Result<Vec<Self>> {
+        if paths.is_empty() {
+            return Ok(vec![Self::Stdin]);
+        }
+        let mut sources = Vec::new();
+        for path in paths.iter().map(AsRef::as_ref) {
+            if path == Path::new("-") {
+                sources.push(Self::Stdin);
+            } else if path.is_dir() {
+                sources.extend(files_below(path)?.into_iter().map(Self::File));
+            } else {
+                sources.push(Self::File(path.to_owned()));
+            }
+        }
+        Ok(sources)
+    }
+
+    /// A source that holds `text`.
+    pub fn from_bytes(text: impl AsRef<[u8]>) -> Self {
+        Self::Bytes(text.as_ref().into())
+    }
+
+    /// What messages call this source.
+    pub fn name(&self) -> String {
+        match self {
+            Self::File(path) => path.display().to_string(),
+            Self::Stdin => "standard input".to_owned(),
+            Self::Bytes(_) => "text".to_owned(),
+        }
+    }
+
+    /// The size as stored, for a source that can be read twice; `None` for a pipe.
+    pub fn size(&self) -> Option<u64> {
+        match self {
+            Self::File(path) => path
+                .metadata()
+                .ok()
+                .filter(|m| m.is_file())
+                .map(|m| m.len()),
+            Self::Stdin => None,
+            Self::Bytes(bytes) => Some(bytes.len() as u64),
+        }
+    }
+
+    /// Opens the text. Compression and UTF-16 are recognised by their first bytes.
+    pub fn open(&self) -> Result<Text> {
+        self.open_counting(Arc::default())
+    }
+
+    /// Like [`open`](Self::open), and adds the stored bytes to `counter` as they are read.
+    pub fn open_counting(&self, counter: Arc<AtomicU64>) -> Result<Text> {
+        let inner = self.open_stored()?;
+        decode(Counted { inner, counter }).map_err(|cause| self.failed(cause))
+    }
+
+    /// Opens the bytes as they are stored.
+    pub fn open_stored(&self) -> Result<Box<dyn Read + Send>> {
+        Ok(match self {
+            Self::File(path) => Box::new(File::open(path).map_err(|cause| self.failed(cause))?),
+            Self::Stdin => Box::new(io::stdin()),
+            Self::Bytes(bytes) => Box::new(Cursor::new(bytes.clone())),
+        })
+    }
+
+    /// The error for a failed read of this source.
+    pub fn failed(&self, cause: io::Error) -> Error {
+        Error::Read {
+            input: self.name(),
+            cause,
+        }
+    }
+}
+
+fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let failed = |cause| Error::Read {
+        input: folder.display().to_string(),
+        cause,
+    };
+    let walk = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter();
+    let mut files = Vec::new();
+    for entry in
+        walk.filter_entry(|e| e.depth() == 0 || !e.file_name().as_encoded_bytes().starts_with(b"."))
+    {
+        let path = entry.map_err(|cause| failed(cause.into()))?.into_path();
+        if path.is_file() {
+            files.push(path);
+        }
+    }
+    if files.is_empty() {
+        return Err(failed(io::Error::other("the folder holds no files")));
+    }
+    Ok(files)
+}
+
+/// A compressed format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Compression {
+    Gzip,
+    Zstd,
+    Bzip2,
+    Xz,
+}
+
+impl Compression {
+    /// The format of a file that starts with `head`.
+    pub(crate) fn of(head: &[u8]) -> Option<Self> {
+        match head {
+            [0x1f, 0x8b, ..] => Some(Self::Gzip),
+            [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..] => Some(Self::Zstd),
+            [b'B', b'Z', b'h', b'1'..=b'9', 0x31 | 0x17, 0x41 | 0x72, ..] => Some(Self::Bzip2),
+            [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Self::Xz),
+            _ => None,
+        }
+    }
+}
+
+fn decode(mut stored: impl Read + Send + 'static) -> io::Result<Text> {
+    let mut head = Vec::new();
+    stored.by_ref().take(6).read_to_end(&mut head)?;
+    let compression = Compression::of(&head);
+    let stored = Cursor::new(head).chain(stored);
+    let bytes: Text = match compression {
+        None => Box::new(stored),
+        Some(Compression::Gzip) => Box::new(Archive(flate2::read::MultiGzDecoder::new(stored))),
+        Some(Compression::Zstd) => Box::new(Archive(zstd::Decoder::new(stored)?)),
+        Some(Compression::Bzip2) => Box::new(Archive(bzip2::read::MultiBzDecoder::new(stored))),
+        Some(Compression::Xz) => Box::new(Archive(lzma_rust2::XzReader::new(
+            BufReader::new(stored),
+            true,
+        ))),
+    };
+    Ok(Box::new(
+        DecodeReaderBytesBuilder::new()
+            .utf8_passthru(true)
+            .strip_bom(true)
+            .build(bytes),
+    ))
+}
+
+/// Puts a decompressor's errors in words that a user can act on.
+struct Archive<R>(R);
+
+impl<R: Read> Read for Archive<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).map_err(|cause| match cause.kind() {
+            io::ErrorKind::Interrupted => cause,
+            _ => io::Error::new(
+                io::ErrorKind::InvalidData,
+                format!("the archive is truncated or damaged ({cause})"),
+            ),
+        })
+    }
+}
+
+struct Counted<R> {
+    inner: R,
+    counter: Arc<AtomicU64>,
+}
+
+impl<R: Read> Read for Counted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.inner.read(buffer)?;
+        self.counter.fetch_add(read as u64, Ordering::Relaxed);
+        Ok(read)
+    }
+}
