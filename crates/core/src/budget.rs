@@ -32,9 +32,18 @@ impl Budget {
     pub fn spend(&mut self, steps: usize) -> Result<(), Exhausted> {
         self.spent = self.spent.saturating_add(steps as u64);
         if self.spent > self.limit {
-            return Err(Exhausted { limit: self.limit });
+            return Err(self.exhausted());
         }
         Ok(())
+    }
+
+    /// The steps taken so far.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
+    pub(crate) fn exhausted(&self) -> Exhausted {
+        Exhausted { limit: self.limit }
     }
 }
 

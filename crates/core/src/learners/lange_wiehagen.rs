@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 
-use crate::{Learner, Pattern, Step, Symbol};
+use crate::{Learner, Memory, Pattern, Remembers, Step, Symbol};
 
 /// Learns any pattern language from its shortest words, in linear time per word.
 ///
@@ -51,5 +51,11 @@ impl<S: Symbol> Learner for LangeWiehagen<S> {
 
     fn guess(&self) -> Option<Pattern<S>> {
         self.pattern.clone()
+    }
+}
+
+impl<S> Remembers for LangeWiehagen<S> {
+    fn memory(&self) -> Memory {
+        Memory::of(self.pattern.iter().map(Pattern::len))
     }
 }

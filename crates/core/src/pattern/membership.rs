@@ -49,6 +49,17 @@ impl<S: Eq> Pattern<S> {
         Ok(spans.map(|spans| Substitution { spans }))
     }
 
+    /// Whether `other` comes from this pattern by putting patterns for its variables. If so, this
+    /// pattern's language includes that of `other`; the converse fails.
+    pub fn has_instance(&self, other: &Self, budget: &mut Budget) -> Result<bool, Exhausted> {
+        let lifted = Pattern::new(self.terms.iter().map(|term| match term {
+            Term::Constant(symbol) => Term::Constant(Term::Constant(symbol)),
+            Term::Variable(number) => Term::Variable(*number),
+        }));
+        let word: Vec<_> = other.terms.iter().map(Term::as_ref).collect();
+        lifted.contains(&word, budget)
+    }
+
     fn ends_agree(&self, word: &[S]) -> bool {
         let prefix = self.terms.iter().map_while(Term::constant);
         let suffix = self.terms.iter().rev().map_while(Term::constant);
@@ -108,11 +119,16 @@ impl<S: Eq> Pattern<S> {
                     break next;
                 }
                 budget.spend(1)?;
+                let mut next_stands_once = false;
                 while let Some(span) = spans.last() {
                     let count = occurrences[spans.len() - 1];
-                    if slack >= count {
+                    // Of two neighbours that occur once each, the second can absorb whatever the
+                    // first would gain, and the second has just tried every length.
+                    let pointless = count == 1 && next_stands_once;
+                    if slack >= count && !pointless {
                         break;
                     }
+                    next_stands_once = count == 1;
                     slack += (span.len() - 1) * count;
                     spans.pop();
                 }
