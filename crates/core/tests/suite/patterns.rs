@@ -118,3 +118,51 @@ fn union_with_a_word_is_union_with_its_pattern() {
         }
     }
 }
+
+#[test]
+fn the_patterns_of_a_word_have_the_known_counts() {
+    let count = |source: &str, length: usize| {
+        let all = Pattern::all_generating(&word(&source[..length]), &mut Budget::default());
+        all.unwrap().len()
+    };
+    let counts = |source| {
+        (1..=7)
+            .map(|length| count(source, length))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(counts("0000000"), [2, 6, 19, 67, 257, 1090, 5058]);
+    assert_eq!(counts("0101010"), [2, 5, 14, 38, 119, 367, 1293]);
+}
+
+#[test]
+fn the_patterns_of_a_word_agree_with_brute_force() {
+    let all = patterns(1..=5);
+    for word in words(1..=5) {
+        let expected = all.iter().filter(|pattern| generates(pattern, &word));
+        let found = Pattern::all_generating(&word, &mut Budget::default());
+        assert_eq!(found, Ok(expected.cloned().collect()));
+    }
+}
+
+#[test]
+fn the_patterns_of_a_long_word_are_refused_under_any_budget() {
+    assert!(Pattern::all_generating(&[0; 100_000], &mut Budget::new(u64::MAX)).is_err());
+}
+
+#[test]
+fn an_instance_has_a_smaller_language() {
+    let has = |general: &Pattern<char>, specific: &Pattern<char>| {
+        general
+            .has_instance(specific, &mut Budget::default())
+            .unwrap()
+    };
+    assert!(has(&pattern("x0 1 x0"), &pattern("0 x0 1 0 x0")));
+    assert!(!has(&pattern("x0 1 x0"), &pattern("0 x0 1 0 x1")));
+    let (all, words) = (patterns(1..=4), words(1..=6));
+    for general in &all {
+        for specific in all.iter().filter(|specific| has(general, specific)) {
+            let strays = |word: &Vec<char>| generates(specific, word) && !generates(general, word);
+            assert!(!words.iter().any(strays), "{general} and {specific}");
+        }
+    }
+}

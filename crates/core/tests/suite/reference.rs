@@ -1,6 +1,10 @@
 //! Slow, plain definitions to compare the library with.
 
-use tellset_core::{Pattern, Term};
+use std::fmt::Debug;
+
+use rand::RngExt;
+use tellset_core::generate::Random;
+use tellset_core::{Learner, Pattern, Probability, Term};
 
 pub fn word(text: &str) -> Vec<char> {
     text.chars().collect()
@@ -64,3 +68,31 @@ pub fn values<'w>(pattern: &Pattern<char>, word: &'w [char]) -> Option<Vec<&'w [
 pub fn generates(pattern: &Pattern<char>, word: &[char]) -> bool {
     values(pattern, word).is_some()
 }
+
+/// `learner` after it has read `words`.
+pub fn after<L>(mut learner: L, words: &[impl AsRef<[char]>]) -> L
+where
+    L: Learner<Example = [char], Error: Debug>,
+{
+    for word in words {
+        learner.learn(word.as_ref()).unwrap();
+    }
+    learner
+}
+
+/// The words of `text`, which spaces separate.
+pub fn text(text: &str) -> Vec<Vec<char>> {
+    text.split(' ').map(word).collect()
+}
+
+/// `count` draws from `words`.
+pub fn sample(words: &[Vec<char>], count: usize, random: &mut Random) -> Vec<Vec<char>> {
+    let draw = |_| words[random.random_range(0..words.len())].clone();
+    (0..count).map(draw).collect()
+}
+
+pub fn probability(value: f64) -> Probability {
+    Probability::new(value).unwrap()
+}
+
+pub const DELTA: Probability = Probability::constant(0.05);
