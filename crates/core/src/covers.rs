@@ -150,9 +150,8 @@ impl<S: Symbol> Covers<S> {
         Ok(!try_any(&self.members, misses)?)
     }
 
-    /// The covers that no other refines, the most specific first. Their intersection is the same
-    /// language.
-    pub fn least_general(&self, budget: &mut Budget) -> Result<Vec<&Cover<S>>, Exhausted> {
+    /// The covers, those with long patterns and few variables first.
+    pub fn most_specific_first(&self) -> Vec<&Cover<S>> {
         let mut candidates: Vec<_> = self.members.iter().collect();
         candidates.sort_by_cached_key(|cover| {
             let variables = cover.patterns().map(Pattern::variables);
@@ -163,8 +162,14 @@ impl<S: Symbol> Covers<S> {
                 cover.0.len(),
             )
         });
+        candidates
+    }
+
+    /// The covers that no other refines, the most specific first. Their intersection is the same
+    /// language.
+    pub fn least_general(&self, budget: &mut Budget) -> Result<Vec<&Cover<S>>, Exhausted> {
         let mut least: Vec<&Cover<S>> = Vec::new();
-        for cover in candidates {
+        for cover in self.most_specific_first() {
             if try_any(&least, |kept| kept.refines(cover, self.values, budget))? {
                 continue;
             }

@@ -14,6 +14,8 @@ mod memory;
 mod monomial;
 mod parameters;
 pub mod pattern;
+pub mod plan;
+pub mod run;
 pub mod stop;
 
 pub use budget::{Budget, Exhausted};

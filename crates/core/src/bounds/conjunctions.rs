@@ -68,6 +68,25 @@ pub fn survival(model: BitModel, positives: f64) -> f64 {
     (rarer.powf(positives) + (positives * (-rarer).ln_1p()).exp()).min(1.0)
 }
 
+/// The probability that a literal holds in all `positives` by luck, if the labels were dealt at
+/// random among the rows. It fails in `violated` of the `negatives`.
+///
+/// This is Fisher's exact test without the first positive row, which is where the literal came from.
+pub fn chance_of_literal(positives: u64, negatives: u64, violated: u64) -> f64 {
+    let positives = positives.saturating_sub(1);
+    // No violating row is dealt a positive label. The formula is symmetric in the two counts.
+    let rows = (positives + negatives) as f64;
+    let (fewer, more) = (positives.min(violated), positives.max(violated) as f64);
+    let mut chance = 1.0;
+    for dealt in 0..fewer {
+        chance *= 1.0 - more / (rows - dealt as f64);
+        if chance < f64::MIN_POSITIVE {
+            return 0.0;
+        }
+    }
+    chance
+}
+
 /// The exact probability that the guess is still wrong after one or more `positives`.
 pub fn exact_failure(model: BitModel, free: usize, positives: f64) -> f64 {
     match free {

@@ -131,7 +131,7 @@ impl<S> Pattern<S> {
     }
 
     /// The same pattern over another alphabet.
-    pub fn map<T>(&self, mut translate: impl FnMut(&S) -> T) -> Pattern<T> {
+    pub fn map<'a, T>(&'a self, mut translate: impl FnMut(&'a S) -> T) -> Pattern<T> {
         let terms = self.terms.iter().map(|term| match term {
             Term::Constant(symbol) => Term::Constant(translate(symbol)),
             Term::Variable(number) => Term::Variable(*number),

@@ -2,6 +2,7 @@
 //!
 //! Terms are separated by spaces, and `x` followed by digits is a variable. In a constant, `\s`
 //! is a space, `\\` a backslash and `\u{9}` any character; `\x0` is the constant `x0`.
+//! The constant `|` is written `\|`, because a bare bar separates the patterns of a union.
 
 use std::fmt::{self, Display, Write};
 use std::str::FromStr;
@@ -33,7 +34,7 @@ impl<S: Display> Display for Term<S> {
             Self::Variable(number) => return write!(f, "x{number}"),
             Self::Constant(symbol) => symbol.to_string(),
         };
-        if is_variable(&text) {
+        if is_variable(&text) || text == "|" {
             f.write_char('\\')?;
         }
         text.chars().try_for_each(|c| match c {
@@ -85,6 +86,7 @@ fn unescape(mut rest: &str) -> Option<String> {
         let (c, after) = match escape.split_at_checked(1)? {
             ("s", after) => (' ', after),
             ("x", after) => ('x', after),
+            ("|", after) => ('|', after),
             ("\\", after) => ('\\', after),
             ("u", after) => {
                 let (digits, after) = after.strip_prefix('{')?.split_once('}')?;

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display};
 
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
 use crate::parameters::Rounded;
 use crate::{BitModel, MixtureModel, PatternModel, Probability};
 
@@ -39,6 +41,11 @@ pub enum Rule {
 }
 
 impl Rule {
+    /// Whether the rule reads [`Observation::covered`](super::Observation::covered).
+    pub fn tests_coverage(self) -> bool {
+        matches!(self, Self::Coverage | Self::Mixture)
+    }
+
     /// The rule's name in options and output.
     pub fn name(self) -> &'static str {
         match self {
@@ -154,13 +161,12 @@ impl Display for Assumptions {
                 "a source on which the learner converges within {examples:.1} examples on average"
             ),
             Self::Pattern(model) => write!(f, "one pattern whose variables {}", values(model)),
-            Self::PatternWith(model, k) => {
-                write!(
-                    f,
-                    "one pattern whose variables, exactly {k}, {}",
-                    values(model)
-                )
-            }
+            Self::PatternWith(model, k) => write!(
+                f,
+                "one pattern whose variables, exactly {k}, get independent values that are one \
+                 symbol long with probability at least {}",
+                Rounded(model.alpha())
+            ),
             Self::PatternWithAtMost(model, k) => {
                 write!(
                     f,
@@ -249,5 +255,17 @@ impl Display for StopReason {
             ),
             Self::NoRule => write!(f, "The result is not certified: no stop rule was set."),
         }
+    }
+}
+
+/// The fields `stopped`, `reason`, `rule` and `guarantee`, the last being the sentence.
+impl Serialize for StopReason {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_map(Some(4))?;
+        fields.serialize_entry("stopped", &self.guarantee().is_some())?;
+        fields.serialize_entry("reason", self.name())?;
+        fields.serialize_entry("rule", &self.rule().map(Rule::name))?;
+        fields.serialize_entry("guarantee", &self.to_string())?;
+        fields.end()
     }
 }

@@ -1,0 +1,211 @@
+//! Learners and stop rules chosen by name, and run on lines of text.
+//!
+//! ```
+//! use tellset_core::run::{PatternRun, PatternSettings};
+//!
+//! let mut run = PatternRun::new(&PatternSettings::default())?;
+//! for (line, word) in (1..).zip(["a-a", "b-b", "cd-cd"]) {
+//!     run.feed(word, line)?;
+//! }
+//! let report = run.report()?;
+//! assert_eq!((report.pattern.as_str(), report.coverage.covers_all), ("x0 - x0", Some(true)));
+//! # Ok::<(), tellset_core::run::RunError>(())
+//! ```
+
+mod audit;
+mod engine;
+mod rules;
+mod settings;
+mod text;
+
+use serde::Serialize;
+
+pub use audit::{CoverageCheck, Uncovered};
+pub use rules::{BoxedRule, ConjunctionKnowledge, DEFAULT_DELTA, PatternKnowledge};
+pub use settings::{LearnerKind, PatternSettings};
+pub use text::{Membership, TextPattern, Unit, WordGenerator};
+
+use crate::pattern::NotationError;
+use crate::stop::{Observation, StopReason};
+use crate::{Budget, Exhausted, ParameterError, Pattern, Step};
+use audit::Audit;
+use engine::Engine;
+
+/// Why a run cannot start or go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RunError {
+    /// Settings are missing or do not go together.
+    #[error("{0}")]
+    Settings(String),
+    /// A number is out of range.
+    #[error(transparent)]
+    Parameter(#[from] ParameterError),
+    /// A pattern is misspelt.
+    #[error(transparent)]
+    Notation(#[from] NotationError),
+    /// A word needs more work than the budget allows.
+    #[error("{learner} refuses this word: {cause}; {}", .learner.advice())]
+    Refused {
+        /// The learner.
+        learner: LearnerKind,
+        /// The budget that ran out.
+        cause: Exhausted,
+    },
+    /// No union of the allowed size covers the words.
+    #[error(
+        "the words have more than {0} different lengths, so {0} patterns with one symbol per variable cannot cover them"
+    )]
+    TooManyLengths(usize),
+    /// There is nothing to learn from.
+    #[error("there are no words to learn from")]
+    NoWords,
+}
+
+/// A learner's guess, in the notation of [`Pattern`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Guess {
+    /// The pattern. For a learner of unions it is the most specific of `unions`, its patterns
+    /// joined by ` | `.
+    pub pattern: String,
+    /// For a learner of unions, the least general unions that cover the words. The guess is the
+    /// words that all of them contain.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unions: Vec<Vec<String>>,
+}
+
+/// The result of a run.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PatternReport {
+    /// See [`Guess::pattern`].
+    pub pattern: String,
+    /// See [`Guess::unions`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unions: Vec<Vec<String>>,
+    /// The learner.
+    pub learner: LearnerKind,
+    /// The number of words read.
+    pub examples: u64,
+    /// How often the guess changed after the first.
+    pub mind_changes: u64,
+    /// The number of words up to and including the last that changed the guess.
+    pub last_change: u64,
+    /// Whether the guess covers the words read.
+    #[serde(flatten)]
+    pub coverage: CoverageCheck,
+    /// Why the run ended, and what that guarantees.
+    #[serde(flatten)]
+    pub stop: StopReason,
+}
+
+/// One learner, perhaps with a stop rule, reading one word at a time.
+pub struct PatternRun {
+    kind: LearnerKind,
+    unit: Unit,
+    budget: Budget,
+    engine: Box<dyn Engine>,
+    rule: Option<BoxedRule>,
+    rule_tests_coverage: bool,
+    audit: Audit,
+    examples: u64,
+    guesses: u64,
+    last_change: u64,
+    stopped: bool,
+}
+
+impl PatternRun {
+    /// Checks that the settings go together, and picks the stop rule that they allow.
+    pub fn new(settings: &PatternSettings) -> Result<Self, RunError> {
+        let rule = settings
+            .knowledge
+            .rule(settings.learner, settings.most_patterns()?)?;
+        Ok(Self {
+            kind: settings.learner,
+            unit: settings.unit,
+            budget: settings.budget,
+            engine: engine::new(settings)?,
+            rule_tests_coverage: rule
+                .as_ref()
+                .is_some_and(|rule| rule.guarantee().rule.tests_coverage()),
+            rule,
+            audit: Audit::new(settings.check_all, settings.budget),
+            examples: 0,
+            guesses: 0,
+            last_change: 0,
+            stopped: false,
+        })
+    }
+
+    /// Reads `word`, which messages will place on `line`. A word without symbols is skipped, and so
+    /// is every word once the run has stopped.
+    pub fn feed(&mut self, word: &str, line: u64) -> Result<Step, RunError> {
+        if self.stopped || self.unit.split(word).next().is_none() {
+            return Ok(Step::Kept);
+        }
+        let length_before = self.engine.length();
+        let seen: Observation = self.engine.learn(word, self.rule_tests_coverage)?;
+        self.examples += 1;
+        if seen.step == Step::Changed {
+            self.guesses += 1;
+            self.last_change = self.examples;
+        }
+        if self.kind == LearnerKind::Lwa {
+            if seen.pattern_length < length_before {
+                self.audit.forget_passed();
+            }
+            let longer = seen.word_length > seen.pattern_length;
+            self.audit.note(word, line, longer, self.engine.as_mut());
+        }
+        self.stopped = self.rule.as_mut().is_some_and(|rule| rule.observe(seen));
+        Ok(seen.step)
+    }
+
+    /// Whether the stop rule has been met.
+    pub fn has_stopped(&self) -> bool {
+        self.stopped
+    }
+
+    /// The standing guess.
+    pub fn guess(&self) -> Result<Guess, RunError> {
+        self.engine.guess(self.budget).ok_or(RunError::NoWords)
+    }
+
+    /// Whether words that are longer than the guess, or [fit](Self::fits) it, now need only be
+    /// [counted](Self::skip). A fast reader can then leave them out.
+    pub fn can_skip(&self) -> bool {
+        self.kind == LearnerKind::Lwa && self.rule.is_none() && self.audit.has_enough()
+    }
+
+    /// The guess of a learner of single patterns, with its symbols as text.
+    pub fn pattern(&self) -> Option<Pattern<String>> {
+        self.engine.pattern()
+    }
+
+    /// Whether `word` is one of the shortest words of the guessed pattern.
+    pub fn fits(&mut self, word: &str) -> bool {
+        self.engine.fits(word)
+    }
+
+    /// Counts words that were left out while [`can_skip`](Self::can_skip) held.
+    pub fn skip(&mut self, fitting: u64, longer: u64) {
+        self.examples += fitting + longer;
+        self.audit.skip(fitting, longer);
+    }
+
+    /// The result so far.
+    pub fn report(&mut self) -> Result<PatternReport, RunError> {
+        let Guess { pattern, unions } = self.guess()?;
+        Ok(PatternReport {
+            pattern,
+            unions,
+            learner: self.kind,
+            examples: self.examples,
+            mind_changes: self.guesses - 1,
+            last_change: self.last_change,
+            coverage: self.audit.check(self.engine.as_mut()),
+            stop: StopReason::of(
+                self.rule.as_ref().map(|rule| rule.guarantee()),
+                self.stopped,
+            ),
+        })
+    }
+}
