@@ -74,6 +74,11 @@ impl<V: Eq> Monomial<V> {
 }
 
 impl Monomial {
+    /// The spelling of the literal that requires `bit` at `position`, counted from zero.
+    pub fn literal(position: usize, bit: bool) -> String {
+        format!("{}x{}", if bit { "" } else { "¬" }, position + 1)
+    }
+
     /// Reads literals such as `x1 !x2 ¬x3`, or `TRUE` or `FALSE`.
     pub fn parse(text: &str, width: usize) -> Result<Self, MonomialError> {
         let mut required = vec![None; width];
@@ -116,9 +121,7 @@ impl Monomial {
 
 impl Display for Monomial {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let spell = |(position, bit): (usize, &bool)| {
-            format!("{}x{}", if *bit { "" } else { "¬" }, position + 1)
-        };
+        let spell = |(position, bit): (usize, &bool)| Self::literal(position, *bit);
         let literals: Vec<_> = self.literals().map(spell).collect();
         match (&self.required, literals.is_empty()) {
             (None, _) => f.write_str("FALSE"),

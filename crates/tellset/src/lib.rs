@@ -2,6 +2,9 @@
 
 mod error;
 pub mod input;
+mod line_reader;
+pub mod table;
+pub mod words;
 
 pub use error::{Error, Result};
 pub use input::Source;

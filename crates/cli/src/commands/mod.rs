@@ -1,12 +1,22 @@
 //! One module per command, each with its `Args` and a `run`.
 
+mod exact;
+
 use crate::Outcome;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    Pattern(Box<exact::pattern::Args>),
+    Common(exact::common::Args),
+    Plan(exact::plan::Args),
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<Outcome> {
-        match self {}
+        match self {
+            Self::Pattern(args) => exact::pattern::run(*args),
+            Self::Common(args) => exact::common::run(args),
+            Self::Plan(args) => exact::plan::run(args),
+        }
     }
 }
