@@ -1,0 +1,12 @@
+//! Tests of the laboratory, through its public interface.
+
+mod adapters;
+mod auditor;
+mod files;
+mod hierarchies;
+mod named;
+mod random;
+mod reference;
+mod simulations;
+mod transformations;
+mod traps;
