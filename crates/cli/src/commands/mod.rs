@@ -1,6 +1,7 @@
 //! One module per command, each with its `Args` and a `run`.
 
 mod exact;
+mod lab;
 
 use crate::Outcome;
 
@@ -9,6 +10,7 @@ pub enum Command {
     Pattern(Box<exact::pattern::Args>),
     Common(exact::common::Args),
     Plan(exact::plan::Args),
+    Lab(lab::Args),
 }
 
 impl Command {
@@ -17,6 +19,7 @@ impl Command {
             Self::Pattern(args) => exact::pattern::run(*args),
             Self::Common(args) => exact::common::run(args),
             Self::Plan(args) => exact::plan::run(args),
+            Self::Lab(args) => lab::run(args),
         }
     }
 }

@@ -1,0 +1,199 @@
+//! The options that choose a learner, its words and the bounds of a search.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, bail, ensure};
+use tellset::Source;
+use tellset_lab::catalogue::{self, Entry};
+use tellset_lab::{Experiment, Language, MemoryBound, Subject, Transformation, Universe};
+
+/// The largest learner file or list of words, in bytes.
+const FILE_LIMIT: u64 = 32 << 20;
+
+/// The learners that go by name.
+pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
+    catalogue::ENTRIES.iter()
+}
+
+#[derive(clap::Args)]
+pub struct Choice {
+    /// A name from `tellset lab list`, such as lwa or chain:8, or a learner file
+    #[arg(required_unless_present = "program")]
+    pub learner: Option<String>,
+
+    /// Study a program that speaks the line protocol, instead of LEARNER
+    #[arg(long, value_name = "COMMAND")]
+    pub program: Option<String>,
+
+    /// How long the program may take over each answer
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds, requires = "program")]
+    timeout: Duration,
+
+    /// The words that texts are made of, one a line. They replace the learner's own words and targets
+    #[arg(long, value_name = "FILE")]
+    words: Option<PathBuf>,
+
+    /// Further words on which to compare languages, one a line
+    #[arg(long, value_name = "FILE")]
+    probes: Option<PathBuf>,
+
+    /// A language to be learned, one word a line. Repeat it for each; they replace the learner's own
+    #[arg(long, value_name = "FILE")]
+    target: Vec<PathBuf>,
+
+    /// Also feed negative examples, written !word
+    #[arg(long)]
+    informant: bool,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let duration = text
+        .parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("it must be a positive number of seconds")
+}
+
+impl Choice {
+    pub fn name(&self) -> &str {
+        self.program
+            .as_ref()
+            .or(self.learner.as_ref())
+            .map_or("", String::as_str)
+    }
+
+    pub fn experiment(&self) -> anyhow::Result<Experiment> {
+        let words = self.words.as_deref().map(read_words).transpose()?;
+        let mut experiment = match (&self.program, self.name()) {
+            (Some(_), _) if self.learner.is_some() => {
+                bail!("give either LEARNER or --program, not both")
+            }
+            (Some(command), _) => Experiment::new(
+                Subject::from_program(command, self.timeout)?,
+                Universe::default(),
+            ),
+            (None, path) if path.contains(['.', '/', '\\']) => {
+                Experiment::from_toml(&read(path.as_ref())?).context(path.to_owned())?
+            }
+            (None, name) => catalogue::find_among(entries(), name)?,
+        };
+        let mut universe = match words {
+            Some(words) => Universe {
+                informant: experiment.universe.informant,
+                ..Universe::new(words)
+            },
+            None => experiment.universe,
+        };
+        universe.informant |= self.informant;
+        if let Some(probes) = &self.probes {
+            universe = universe.with_probes(read_words(probes)?);
+        }
+        if !self.target.is_empty() {
+            universe.targets.clear();
+        }
+        for path in &self.target {
+            let members = read_words(path)?;
+            universe.targets.push(
+                Language::finite(members.iter().collect()).renamed(path.display().to_string()),
+            );
+            universe = universe.with_probes(members);
+        }
+        experiment.universe = universe;
+        Ok(experiment)
+    }
+
+    /// The arguments that choose the same learner again, after `transformations`.
+    pub fn arguments(&self, transformations: &[Transformation]) -> Vec<String> {
+        let mut arguments: Vec<_> = self
+            .program
+            .iter()
+            .map(|_| "--program".to_owned())
+            .collect();
+        arguments.push(self.name().to_owned());
+        if !transformations.is_empty() {
+            // A transformed learner may depend on its words and targets.
+            let files = self
+                .words
+                .iter()
+                .map(|path| ("--words", path))
+                .chain(self.target.iter().map(|path| ("--target", path)));
+            arguments.extend(
+                files.flat_map(|(option, path)| [option.to_owned(), path.display().to_string()]),
+            );
+            arguments.extend(
+                transformations
+                    .iter()
+                    .flat_map(|step| ["--transform".to_owned(), step.to_string()]),
+            );
+        }
+        arguments
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Bounds {
+    /// Try texts of up to this many items [default: 64]
+    #[arg(long, value_name = "N")]
+    length: Option<usize>,
+
+    /// Stop searching after this many situations [default: 20000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(2..=10_000_000))]
+    budget: Option<u32>,
+
+    /// Check this bound on mind changes
+    #[arg(long, value_name = "N")]
+    mind_changes: Option<usize>,
+
+    /// Check this bound on memory: n, 12, 2n+3, log or sqrt, where n is the total length of the
+    /// distinct words seen [default: n]
+    #[arg(long, value_name = "BOUND")]
+    memory: Option<MemoryBound>,
+}
+
+impl Bounds {
+    pub fn apply(&self, mut experiment: Experiment) -> anyhow::Result<Experiment> {
+        ensure!(
+            !experiment.universe.words.is_empty(),
+            "there are no words to make texts of; give some with --words FILE"
+        );
+        let audit = &mut experiment.audit;
+        audit.length = self.length.unwrap_or(audit.length);
+        audit.budget = self.budget.map_or(audit.budget, |budget| budget as usize);
+        audit.mind_changes = self.mind_changes.or(audit.mind_changes);
+        audit.memory = self.memory.unwrap_or(audit.memory);
+        Ok(experiment)
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<String> {
+    let source = if path == Path::new("-") {
+        Source::Stdin
+    } else {
+        Source::File(path.to_owned())
+    };
+    let mut text = String::new();
+    source
+        .open()?
+        .take(FILE_LIMIT + 1)
+        .read_to_string(&mut text)
+        .map_err(|cause| source.failed(cause))?;
+    ensure!(
+        text.len() as u64 <= FILE_LIMIT,
+        "{}: the laboratory reads files of up to {} MiB",
+        source.name(),
+        FILE_LIMIT >> 20
+    );
+    Ok(text)
+}
+
+fn read_words(path: &Path) -> anyhow::Result<Vec<String>> {
+    Ok(read(path)?
+        .split(['\r', '\n'])
+        .filter(|line| !line.trim().is_empty())
+        .map(String::from)
+        .collect())
+}

@@ -1,0 +1,47 @@
+//! The examples in the documentation.
+
+use crate::shell::{ROOT, Shell};
+
+/// Whether `actual` is `expected`, in which a line `...` stands for any lines.
+fn matches(expected: &[&str], actual: &[&str]) -> bool {
+    match expected.split_first() {
+        None => actual.is_empty(),
+        Some((&"...", rest)) => (0..=actual.len()).any(|skipped| matches(rest, &actual[skipped..])),
+        Some((line, rest)) => actual.first() == Some(line) && matches(rest, &actual[1..]),
+    }
+}
+
+fn run_examples(page: &str) -> usize {
+    let (page, shell) = (
+        std::fs::read_to_string(format!("{ROOT}/docs/{page}")).unwrap(),
+        Shell::new(),
+    );
+    let blocks = page
+        .split("```console")
+        .skip(1)
+        .map(|rest| rest.split_once("\n```").unwrap().0);
+    // The Python tests run the example that needs Drain3.
+    let examples: Vec<_> = blocks
+        .flat_map(|block| block.split("\n$ ").skip(1))
+        .filter(|example| !example.contains("drain3"))
+        .collect();
+    for example in &examples {
+        let lines: Vec<_> = example.lines().collect();
+        let actual = shell.stdout(lines[0]);
+        assert!(
+            matches(&lines[1..], &actual.lines().collect::<Vec<_>>()),
+            "$ {example}\n\nprinted instead:\n{actual}"
+        );
+    }
+    examples.len()
+}
+
+#[test]
+fn the_tutorial_is_true() {
+    assert!(run_examples("lab.md") >= 10);
+}
+
+#[test]
+fn the_reference_is_true() {
+    assert!(run_examples("lab-reference.md") >= 2);
+}
