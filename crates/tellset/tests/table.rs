@@ -175,6 +175,10 @@ fn faults_name_the_place_and_the_cause() {
             "line 1: each line must be one JSON object",
         ),
         (
+            refusal("# hosts\n{\"a\": 1, \"b\": 2}\n", all()),
+            "line 1: each line must be one JSON object",
+        ),
+        (
             refusal("0101\n011\n", all()),
             "line 2: the row has 3 bits without a label, but the first has 4",
         ),

@@ -50,6 +50,18 @@ fn the_fast_reader_makes_the_plain_learners_mind_changes() {
             &["éa日aß!!!!", "ea日aa!!!!", "", "é日", "a日"],
         ),
         (
+            Unit::Characters,
+            "0 x0 1 x1 x0",
+            "01",
+            &["10110", "", "0é1éé", "1", "0"],
+        ),
+        (
+            Unit::Characters,
+            "a b c d e f g h i j k l x0",
+            "01",
+            &["bbcdefghijkl0", "", "b"],
+        ),
+        (
             Unit::Tokens,
             "get x0 from x1 to x0",
             "a bb é",
@@ -163,6 +175,15 @@ fn line_endings_and_marks_make_no_difference() {
         let report = learn(text, &PatternSettings::default()).unwrap();
         assert_eq!((report.pattern.as_str(), report.examples), ("x0 - x0", 2));
     }
+}
+
+#[test]
+fn a_line_of_spaces_teaches_nothing() {
+    let report = learn("a-a\n  \nb-b\n", &PatternSettings::default()).unwrap();
+    assert_eq!(
+        (report.pattern.as_str(), report.coverage.covers_all),
+        ("x0 - x0", Some(true))
+    );
 }
 
 #[test]

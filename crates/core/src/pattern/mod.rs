@@ -20,7 +20,8 @@ mod union;
 
 use std::hash::Hash;
 
-use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 pub use membership::Substitution;
 pub use notation::NotationError;
@@ -80,14 +81,15 @@ impl<S> Pattern<S> {
 
     /// Builds a pattern from constants (`Ok`) and keys (`Err`): equal keys share a variable.
     fn numbered<K: Hash + Eq>(items: impl Iterator<Item = Result<S, K>>) -> Self {
-        let mut numbers = HashMap::default();
+        let mut keys = IndexSet::<K, RandomState>::default();
         let mut firsts = Vec::new();
         let terms = items.enumerate().map(|(position, item)| match item {
             Ok(symbol) => Term::Constant(symbol),
-            Err(key) => Term::Variable(*numbers.entry(key).or_insert_with(|| {
-                firsts.push(position);
-                firsts.len() - 1
-            })),
+            Err(key) => {
+                let (number, is_new) = keys.insert_full(key);
+                firsts.extend(is_new.then_some(position));
+                Term::Variable(number)
+            }
         });
         Self {
             terms: terms.collect(),

@@ -136,14 +136,17 @@ impl PatternRun {
     }
 
     /// Reads `word`, which messages will place on `line`. A word without symbols is skipped, and so
-    /// is every word once the run has stopped.
+    /// is every word once the run has stopped. A word of spaces alone is counted, but teaches nothing.
     pub fn feed(&mut self, word: &str, line: u64) -> Result<Step, RunError> {
         if self.stopped || self.unit.split(word).next().is_none() {
             return Ok(Step::Kept);
         }
+        self.examples += 1;
+        if word.trim_ascii().is_empty() {
+            return Ok(Step::Kept);
+        }
         let length_before = self.engine.length();
         let seen: Observation = self.engine.learn(word, self.rule_tests_coverage)?;
-        self.examples += 1;
         if seen.step == Step::Changed {
             self.guesses += 1;
             self.last_change = self.examples;

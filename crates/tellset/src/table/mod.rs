@@ -109,14 +109,7 @@ pub fn common(source: &Source, settings: &Settings) -> Result<Common> {
     let first = first_line(&mut lines)?;
     let layout = match settings.layout {
         Some(layout) => layout,
-        None if is_json(&first) => Layout::JsonLines,
-        None if bits::Shape::of(&first).is_some() => Layout::Bits,
-        None if settings.selection == Selection::All
-            && bits::title_lines(lines.peek(SAMPLE_LINES)?).is_some() =>
-        {
-            Layout::Bits
-        }
-        None => Layout::Delimited(None),
+        None => recognise(&first, &mut lines, &settings.selection)?,
     };
     match layout {
         Layout::Bits => bits::common(lines, &first, settings),
@@ -128,6 +121,28 @@ pub fn common(source: &Source, settings: &Settings) -> Result<Common> {
             columns::common(delimited::Delimited::new(lines, separator)?, settings)
         }
     }
+}
+
+/// Waits for more than the `first` line only if that leaves a doubt.
+fn recognise(first: &[u8], lines: &mut LineReader, selection: &Selection) -> Result<Layout> {
+    if is_json(first) {
+        return Ok(Layout::JsonLines);
+    }
+    if bits::Shape::of(first).is_some() {
+        return Ok(Layout::Bits);
+    }
+    let sample = lines.peek(SAMPLE_LINES)?;
+    let mut rest = sample.split(|byte| *byte == b'\n').take(SAMPLE_LINES);
+    let has_object =
+        rest.any(|line| line.starts_with(b"{\"") && line.trim_ascii_end().ends_with(b"}"));
+    Ok(if has_object {
+        // Its first line is a fault, which reading it as a header would hide.
+        Layout::JsonLines
+    } else if *selection == Selection::All && bits::title_lines(sample).is_some() {
+        Layout::Bits
+    } else {
+        Layout::Delimited(None)
+    })
 }
 
 /// Skips blank lines, and copies the next without consuming it.

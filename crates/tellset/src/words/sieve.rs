@@ -26,6 +26,8 @@ pub(super) struct Sieve {
     ends: Vec<End>,
     short_lines: Vec<u32>,
     guess: Option<Stencil>,
+    /// As found in the last block.
+    lines_per_chunk: usize,
 }
 
 impl Sieve {
@@ -36,6 +38,7 @@ impl Sieve {
             ends: Vec::new(),
             short_lines: Vec::new(),
             guess: None,
+            lines_per_chunk: 0,
         }
     }
 
@@ -58,8 +61,13 @@ impl Sieve {
         let unit = self.unit;
         let stencil = |feeder: &Feeder| Stencil::new(feeder.run.pattern().as_ref(), unit);
         let mut guess = self.guess.take().unwrap_or_else(|| stencil(feeder));
-        let lines =
-            dispatch!(self.level, simd => find_ends(simd, valid.as_bytes(), unit, &mut self.ends));
+        let (text, ends) = (valid.as_bytes(), &mut self.ends);
+        let lines = dispatch!(self.level, simd => match self.lines_per_chunk {
+            0..3 => find_ends::<_, 3>(simd, text, unit, ends),
+            3..6 => find_ends::<_, 7>(simd, text, unit, ends),
+            _ => find_ends::<_, 11>(simd, text, unit, ends),
+        });
+        self.lines_per_chunk = lines / (1 + text.len() / CHUNK);
         let short = self.find_short_lines(lines, guess.length);
 
         let (mut counted, mut fitting) = (0, 0);
@@ -104,8 +112,12 @@ impl Sieve {
 /// Fills `ends` and returns the number of lines. A carriage return never counts as a symbol: too
 /// low a count only sends a line the slow way.
 #[inline(always)]
-fn find_ends<S: Simd>(simd: S, text: &[u8], unit: Unit, ends: &mut Vec<End>) -> usize {
-    const AT_ONCE: usize = 3;
+fn find_ends<S: Simd, const AT_ONCE: usize>(
+    simd: S,
+    text: &[u8],
+    unit: Unit,
+    ends: &mut Vec<End>,
+) -> usize {
     let (chunks, tail) = text.as_chunks::<CHUNK>();
     let mut last = [0; CHUNK];
     last[..tail.len()].copy_from_slice(tail);
