@@ -27,6 +27,9 @@ pub enum Error {
     /// A setting makes no sense.
     #[error("{0}")]
     Setting(String),
+    /// The caller stopped the work.
+    #[error("cancelled")]
+    Cancelled,
     /// Output could not be written.
     #[error("cannot write the output")]
     Write(#[source] io::Error),

@@ -1,7 +1,7 @@
 //! Turns files, folders and pipes into streams of UTF-8 bytes.
 
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -22,6 +22,8 @@ pub enum Source {
     Stdin,
     /// Bytes in memory, read as a file would be.
     Bytes(Arc<[u8]>),
+    /// A copy of a pipe, made by [`Source::rereadable`], under the pipe's name.
+    Copy(String, Arc<File>),
 }
 
 impl Source {
@@ -55,6 +57,7 @@ impl Source {
             Self::File(path) => path.display().to_string(),
             Self::Stdin => "standard input".to_owned(),
             Self::Bytes(_) => "text".to_owned(),
+            Self::Copy(name, _) => name.clone(),
         }
     }
 
@@ -68,7 +71,29 @@ impl Source {
                 .map(|m| m.len()),
             Self::Stdin => None,
             Self::Bytes(bytes) => Some(bytes.len() as u64),
+            Self::Copy(_, file) => file.metadata().ok().map(|m| m.len()),
         }
+    }
+
+    /// This source if it can be read twice, or else a copy in a temporary file. The file has no
+    /// name, so nothing is left behind however the program ends.
+    pub fn rereadable(self) -> Result<Self> {
+        if self.size().is_some() {
+            return Ok(self);
+        }
+        let mut stored = self.open_stored()?;
+        let copy = tempfile::tempfile()
+            .and_then(|mut file| io::copy(&mut stored, &mut file).map(|_| file));
+        let explain = |cause: io::Error| {
+            io::Error::new(
+                cause.kind(),
+                format!("cannot make a temporary copy: {cause}"),
+            )
+        };
+        Ok(Self::Copy(
+            self.name(),
+            Arc::new(copy.map_err(|cause| self.failed(explain(cause)))?),
+        ))
     }
 
     /// Opens the text. Compression and UTF-16 are recognised by their first bytes.
@@ -88,6 +113,10 @@ impl Source {
             Self::File(path) => Box::new(File::open(path).map_err(|cause| self.failed(cause))?),
             Self::Stdin => Box::new(io::stdin()),
             Self::Bytes(bytes) => Box::new(Cursor::new(bytes.clone())),
+            Self::Copy(_, file) => {
+                (&**file).rewind().map_err(|cause| self.failed(cause))?;
+                Box::new(file.clone())
+            }
         })
     }
 

@@ -2,11 +2,14 @@
 
 mod exact;
 mod lab;
+mod logs;
 
 use crate::Outcome;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Learn(logs::learn::Args),
+    Parse(logs::parse::Args),
     Pattern(Box<exact::pattern::Args>),
     Common(exact::common::Args),
     Plan(exact::plan::Args),
@@ -16,6 +19,8 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<Outcome> {
         match self {
+            Self::Learn(args) => logs::learn::run(args),
+            Self::Parse(args) => logs::parse::run(args),
             Self::Pattern(args) => exact::pattern::run(*args),
             Self::Common(args) => exact::common::run(args),
             Self::Plan(args) => exact::plan::run(args),

@@ -1,0 +1,169 @@
+//! Shows a model's templates, as a table for people or as JSON.
+
+use std::cmp::Reverse;
+use std::io::{self, BufWriter, Write};
+
+use anstyle::{AnsiColor, Style};
+use indicatif::HumanCount;
+use tellset::output::ModelJson;
+use tellset::{Level, Model, Part, Template};
+
+use crate::terminal;
+
+const DIM: Style = Style::new().dimmed();
+const FIELD: Style = AnsiColor::Cyan.on_default();
+/// Enough of an id to tell templates apart by eye, and to name one in `--only`.
+const ID_DIGITS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Table,
+    Json,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Order {
+    /// The most common first, then warnings, then errors, so that those stay on the screen
+    Level,
+    /// The most common first
+    Count,
+    /// In the order of their first lines
+    First,
+}
+
+#[derive(clap::Args)]
+pub struct Listing {
+    /// How to print the templates
+    #[arg(long, value_enum, default_value = "table")]
+    pub format: Format,
+    /// The order of the table
+    #[arg(long, value_enum, default_value = "level")]
+    sort: Order,
+    /// Leave out of the table all templates below this level, such as warning
+    #[arg(long)]
+    level: Option<Level>,
+    /// Do not cut templates to the terminal's width
+    #[arg(long)]
+    wide: bool,
+}
+
+impl Listing {
+    pub fn print(&self, model: &Model) -> anyhow::Result<()> {
+        if self.format == Format::Json {
+            return print_json(&ModelJson::from(model));
+        }
+        self.print_table(model, "")?;
+        terminal::note(facts(model));
+        Ok(())
+    }
+
+    /// Prints the table, with `count_prefix` before each count.
+    pub fn print_table(&self, model: &Model, count_prefix: &str) -> io::Result<()> {
+        let mut templates: Vec<&Template> = model
+            .templates()
+            .iter()
+            .filter(|template| template.level() >= self.level)
+            .collect();
+        match self.sort {
+            Order::Level => templates
+                .sort_by_key(|template| template.level().filter(|level| *level >= Level::Warning)),
+            Order::Count => templates.sort_by_key(|template| Reverse(template.count)),
+            Order::First => templates.sort_by_key(|template| template.first_line),
+        }
+        let Some(most) = templates.iter().map(|template| template.count).max() else {
+            return Ok(());
+        };
+        let count = |count: u64| format!("{count_prefix}{}", HumanCount(count));
+        let digits = count(most).chars().count().max("count".len());
+        let head = format!(
+            "{:ID_DIGITS$}  {:>digits$}  {:>6}  {:7}  ",
+            "id", "count", "share", "level"
+        );
+        let room = terminal_width()
+            .filter(|_| !self.wide)
+            .map(|width| width.saturating_sub(head.len()).max(20));
+        let mut table = format!("{DIM}{head}template{DIM:#}\n");
+        let records = model.records();
+        for template in templates {
+            let (id, style) = (template.id.to_string(), level_style(template.level()));
+            table += &format!(
+                "{DIM}{}{DIM:#}  {:>digits$}  {:>6}  {style}{:7}{style:#}  {}\n",
+                &id[..ID_DIGITS],
+                count(template.count),
+                share(template.count, records),
+                template.level().map_or("", Level::name),
+                styled(template, room),
+            );
+        }
+        anstream::stdout().write_all(table.as_bytes())
+    }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    Ok(out.flush()?)
+}
+
+/// The width of standard output, if it is a terminal.
+pub fn terminal_width() -> Option<usize> {
+    console::Term::stdout()
+        .size_checked()
+        .map(|(_, columns)| columns.into())
+}
+
+pub fn level_style(level: Option<Level>) -> Style {
+    match level {
+        Some(Level::Error | Level::Fatal) => AnsiColor::Red.on_default().bold(),
+        Some(Level::Warning) => AnsiColor::Yellow.on_default(),
+        Some(Level::Trace | Level::Debug) => DIM,
+        _ => Style::new(),
+    }
+}
+
+/// The template with its fields' names in colour, cut to `room` columns.
+pub fn styled(template: &Template, room: Option<usize>) -> String {
+    let show = |part| match part {
+        Part::Text(text) => terminal::printable(&text).into_owned(),
+        Part::Field(field) => format!("{FIELD}<{}>{FIELD:#}", terminal::printable(&field.name)),
+    };
+    let text: String = template.parts().into_iter().map(show).collect();
+    match room {
+        Some(room) if console::measure_text_width(&text) > room => {
+            console::truncate_str(&text, room, "…").into_owned()
+        }
+        _ => text,
+    }
+}
+
+fn share(count: u64, records: u64) -> String {
+    match 100.0 * count as f64 / records as f64 {
+        ..0.05 => "<0.1%".to_owned(),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+/// `count` and `noun`, in the plural if need be.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!(
+        "{} {noun}{}",
+        HumanCount(count),
+        if count == 1 { "" } else { "s" }
+    )
+}
+
+/// Facts only: a log in time order is no random sample, so they promise nothing about what follows.
+fn facts(model: &Model) -> String {
+    let Some(last_new) = model.last_new_line() else {
+        return "No records.".to_owned();
+    };
+    format!(
+        "{}, {} ({} seen once). The last new one appeared on line {} of {}.",
+        counted(model.records(), "record"),
+        counted(model.templates().len() as u64, "template"),
+        HumanCount(model.seen_once() as u64),
+        HumanCount(last_new),
+        HumanCount(model.lines()),
+    )
+}

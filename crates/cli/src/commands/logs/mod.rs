@@ -1,0 +1,7 @@
+//! The commands that work on logs, and what they share.
+
+pub mod learn;
+mod listing;
+pub mod parse;
+mod progress;
+mod reading;

@@ -1,0 +1,93 @@
+//! `tellset parse`
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+
+use tellset::output::{self, Totals};
+use tellset::{Progress, Source};
+
+use super::listing::counted;
+use super::progress::with_progress;
+use super::reading::Reading;
+use crate::{Outcome, terminal};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// One JSON object per record
+    Jsonl,
+    /// One row per record, one column per field name
+    Csv,
+    /// For each input line, its template
+    Template,
+}
+
+/// Turn each record of a log into a row of named, typed fields
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tellset parse app.log | jq .fields
+  tellset parse app.log --format csv --only 3fa9c1d2 > requests.csv")]
+pub struct Args {
+    /// Files or folders, compressed or not [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// How to write the rows
+    #[arg(long, value_enum, default_value = "jsonl")]
+    format: Format,
+    /// Write only the records of the template whose id starts so (repeatable)
+    #[arg(long, value_name = "ID")]
+    only: Vec<String>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let sources = Source::expand(&args.files)?
+        .into_iter()
+        .map(Source::rereadable)
+        .collect::<Result<Vec<_>, _>>()?;
+    let model = args.reading.learn(&sources)?;
+    let only = args
+        .only
+        .iter()
+        .map(|prefix| model.template(prefix).map(|template| template.id))
+        .collect::<Result<Vec<_>, _>>()?;
+    let format = match args.format {
+        Format::Jsonl => output::Format::Jsonl,
+        Format::Csv => output::Format::Csv,
+        Format::Template => output::Format::Template,
+    };
+    let progress = Progress::default();
+    let write = || {
+        output::write_rows(
+            &model,
+            &sources,
+            format,
+            &only,
+            &progress,
+            &mut io::stdout().lock(),
+        )
+    };
+    // Rows on a terminal are progress enough.
+    let totals = if io::stdout().is_terminal() {
+        write()
+    } else {
+        with_progress(&sources, &progress, write)
+    }?;
+    note_misfits(totals);
+    Ok(Outcome::Success)
+}
+
+fn note_misfits(
+    Totals {
+        records,
+        uncovered,
+        flagged,
+    }: Totals,
+) {
+    if uncovered + flagged > 0 {
+        terminal::note(format_args!(
+            "note: of {}, {uncovered} match no template and {flagged} break what a field has held.",
+            counted(records, "record")
+        ));
+    }
+}

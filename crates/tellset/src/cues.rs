@@ -1,0 +1,176 @@
+//! Every word that the engine knows. All of them are general to logs, none to one program.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+
+use crate::Level;
+
+/// What a word tells, as a set of the flags below.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Cues {
+    flags: u32,
+    pub level: Option<Level>,
+}
+
+pub(crate) const MONTH: u32 = 1;
+pub(crate) const WEEKDAY: u32 = 1 << 1;
+pub(crate) const ZONE: u32 = 1 << 2;
+pub(crate) const DURATION_UNIT: u32 = 1 << 3;
+pub(crate) const SIZE_UNIT: u32 = 1 << 4;
+pub(crate) const BOOLEAN: u32 = 1 << 5;
+pub(crate) const NOTHING: u32 = 1 << 6;
+/// Says that something went wrong. Such a word never becomes a value.
+pub(crate) const FAILURE: u32 = 1 << 7;
+/// Tells one event from another: `start`, `stop`.
+pub(crate) const EVENT: u32 = 1 << 8;
+/// Grammar: `of`, `the`.
+pub(crate) const FUNCTION: u32 = 1 << 9;
+/// Is followed by a name: `user`.
+pub(crate) const NAMING: u32 = 1 << 10;
+/// With a colon, is followed by free text: `reason`.
+pub(crate) const QUOTING: u32 = 1 << 11;
+pub(crate) const MESSAGE_KEY: u32 = 1 << 12;
+pub(crate) const TIME_KEY: u32 = 1 << 13;
+pub(crate) const LEVEL_KEY: u32 = 1 << 14;
+pub(crate) const COMPONENT_KEY: u32 = 1 << 15;
+pub(crate) const STREAM: u32 = 1 << 16;
+/// Names a place, and so is no URL scheme in `path:/tmp`.
+pub(crate) const PLACE: u32 = 1 << 17;
+pub(crate) const UNIT: u32 = DURATION_UNIT | SIZE_UNIT;
+
+/// Keys that hold a structured record's message, the likeliest first.
+pub(crate) const MESSAGE_KEYS: &str =
+    "msg message @message @mt @m short_message event log text body";
+/// Message keys of collectors, whose other keys describe the collector and not the statement.
+pub(crate) const WRAPPER_KEYS: [&[u8]; 2] = [b"log", b"MESSAGE"];
+/// How the unindented lines of a stack trace begin.
+pub(crate) const TRACE_STARTS: [&str; 7] = [
+    "Traceback (",
+    "Caused by",
+    "During handling of",
+    "The above exception",
+    "goroutine ",
+    "stack backtrace",
+    "Stack trace",
+];
+/// How the names of exception types end.
+pub(crate) const EXCEPTION_ENDS: [&str; 5] =
+    ["Error", "Exception", "Throwable", "Interrupt", "Exit"];
+
+const WORDS: [(u32, &str); 18] = [
+    (
+        MONTH,
+        "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july august september october november december",
+    ),
+    (
+        WEEKDAY,
+        "mon tue wed thu fri sat sun monday tuesday wednesday thursday friday saturday sunday",
+    ),
+    (
+        ZONE,
+        "am pm z utc gmt bst cet cest eet eest est edt cst cdt mst mdt pst pdt ist jst kst msk aest aedt",
+    ),
+    (
+        DURATION_UNIT,
+        "ns us µs μs ms s m h d sec secs second seconds msec msecs usec millis millisecond milliseconds microsecond microseconds nanoseconds min mins minute minutes hour hours day days",
+    ),
+    (
+        SIZE_UNIT,
+        "b byte bytes k kb mb gb tb pb kib mib gib tib pib ki mi gi ti g",
+    ),
+    (BOOLEAN, "true false"),
+    (NOTHING, "null nil none nan undefined"),
+    (
+        FAILURE,
+        "fail fails failed failure failures failing error errors err fatal panic exception denied refused rejected invalid unable cannot can't couldn't not timeout corrupt corrupted broken lost missing aborted crashed killed bad unreachable unavailable unhealthy mismatch",
+    ),
+    (
+        EVENT,
+        "ok success successful successfully complete done begin end start stop startup shutdown restart open close up down on off in out enable disable enter exit send sent receive read write get set put add remove delete create update load save lock unlock acquire release connect disconnect login logout active inactive online offline old new before after first last",
+    ),
+    (
+        FUNCTION,
+        "a an the of to for from by with without at as into onto over under via and or but if is are was were be been being has have had will would can could should may must do does did no now this that these those it its all any some than then when while already still only also because due per",
+    ),
+    (
+        NAMING,
+        "user username account owner role group tenant customer host hostname domain database db table index schema column collection bucket queue topic namespace file directory folder package module plugin class method function handler service interface device volume project repository branch name named called key tag label type",
+    ),
+    (
+        QUOTING,
+        "reason cause statement query sql command cmd args arguments payload body value details",
+    ),
+    (MESSAGE_KEY, MESSAGE_KEYS),
+    (
+        TIME_KEY,
+        "time ts t timestamp @timestamp @t datetime date asctime",
+    ),
+    (
+        LEVEL_KEY,
+        "level lvl severity levelname loglevel log.level @l @level s priority",
+    ),
+    (COMPONENT_KEY, "logger logger_name component caller"),
+    (
+        PLACE,
+        "path dir directory folder from to src source dst dest target url uri at in",
+    ),
+    (STREAM, "stdout stderr"),
+];
+
+const LEVELS: [(Level, &str); 7] = [
+    (Level::Trace, "trace trc verbose finer finest v t"),
+    (Level::Debug, "debug deb dbg debu fine d"),
+    (Level::Info, "info inf information informational log i"),
+    (Level::Notice, "notice note n"),
+    (Level::Warning, "warning warn war wrn w"),
+    (Level::Error, "error err erro severe e"),
+    (
+        Level::Fatal,
+        "fatal ftl fata critical crit cri panic alert emerg emergency f c",
+    ),
+];
+
+const LONGEST: usize = 16;
+
+/// The word in lower case, packed so that a look-up allocates nothing.
+fn packed(word: &[u8]) -> u128 {
+    word.iter().fold(0, |key, byte| {
+        key << 8 | u128::from(byte.to_ascii_lowercase())
+    })
+}
+
+static TABLE: LazyLock<HashMap<u128, Cues>> = LazyLock::new(|| {
+    let mut table = HashMap::<u128, Cues>::default();
+    for (flag, words) in WORDS {
+        for word in words.split(' ') {
+            table.entry(packed(word.as_bytes())).or_default().flags |= flag;
+        }
+    }
+    for (level, words) in LEVELS {
+        for word in words.split(' ') {
+            table.entry(packed(word.as_bytes())).or_default().level = Some(level);
+        }
+    }
+    table
+});
+
+impl Cues {
+    /// The cues of `word`, in any letter case.
+    pub fn of(word: &[u8]) -> Self {
+        if word.len() > LONGEST {
+            return Self::default();
+        }
+        TABLE.get(&packed(word)).copied().unwrap_or_default()
+    }
+
+    /// Whether the word has any of `flags`.
+    pub fn any(self, flags: u32) -> bool {
+        self.flags & flags != 0
+    }
+}
+
+/// Whether `word` has any of `flags`.
+pub(crate) fn is(word: &[u8], flags: u32) -> bool {
+    Cues::of(word).any(flags)
+}

@@ -1,0 +1,238 @@
+//! Measures templates on their records: types, agreements, spacing, counts.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use foldhash::HashMap;
+use tellset_core::Term;
+
+use super::Message;
+use crate::form::{Atom, Tag};
+use crate::header::Split;
+use crate::matcher::{self, Captures, Fit};
+use crate::summary::slots::{Slots, Variety};
+use crate::summary::{Entry, Tally};
+use crate::template::{self, Element, Piece, Spacing, Width};
+use crate::{Field, Kind, Template, TemplateId, naming};
+
+/// The type of a value that spans `atoms`, given that of the first slot among them.
+pub(crate) fn kind_of_atoms(atoms: &[Atom<'_>], slot_kind: impl FnOnce() -> Kind) -> Kind {
+    match atoms {
+        [] => Kind::Empty,
+        [only] if only.tag.is_slot() => slot_kind(),
+        [number, unit]
+            if number.tag == Tag::Value
+                && unit.tag.is_word()
+                && Kind::Float.admits(slot_kind()) =>
+        {
+            Kind::of_unit(unit.text)
+        }
+        _ => Kind::Text,
+    }
+}
+
+fn slots_before(atoms: &[Atom<'_>], at: usize) -> usize {
+    atoms[..at].iter().filter(|atom| atom.tag.is_slot()).count()
+}
+
+/// The header's fields over all entries, in the order in which headers have them.
+#[derive(Default)]
+pub(super) struct HeaderFields(BTreeMap<String, (usize, Kind)>);
+
+impl HeaderFields {
+    pub fn add(&mut self, split: &Split, atoms: &[Atom<'_>], entry: &Entry) {
+        for (place, (name, range)) in split.fields.iter().enumerate() {
+            let kind = kind_of_atoms(&atoms[range.clone()], || {
+                entry.slots.kinds[slots_before(atoms, range.start)]
+            });
+            match self.0.get_mut(name) {
+                Some(known) => *known = (known.0.max(place), known.1.join(kind)),
+                None => drop(self.0.insert(name.clone(), (place, kind))),
+            }
+        }
+    }
+
+    pub fn finish(self) -> Vec<Field> {
+        let mut fields: Vec<_> = self.0.into_iter().collect();
+        fields.sort_by_key(|(_, (place, _))| *place);
+        fields
+            .into_iter()
+            .map(|(name, (_, kind))| Field { name, kind })
+            .collect()
+    }
+}
+
+/// What tells whether two variables hold the same text in every record of an entry.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Identity<'a> {
+    Text(&'a [u8]),
+    Slot(usize),
+    Unknown(usize),
+}
+
+/// What the records say about one variable.
+#[derive(Clone, Default)]
+struct Seen<'a> {
+    kind: Kind,
+    /// The one value so far, if it reads as a word. `Some(None)` once that is ruled out.
+    fixed: Option<Option<&'a [u8]>>,
+    /// The name that a value pattern gave.
+    name: &'a [u8],
+    /// Variables of one class have always agreed.
+    class: usize,
+    variety: Variety,
+}
+
+impl<'a> Seen<'a> {
+    fn add(
+        &mut self,
+        element: usize,
+        atoms: &[Atom<'a>],
+        slots: &'a Slots,
+        slot: usize,
+    ) -> Identity<'a> {
+        self.kind = self.kind.join(kind_of_atoms(atoms, || slots.kinds[slot]));
+        let (identity, variety, fixed) = match atoms {
+            [only] if only.tag.is_slot() => match &slots.values.terms()[slot] {
+                Term::Constant(text) => (
+                    Identity::Text(text),
+                    Variety::of(text),
+                    Some(&**text).filter(|_| only.text.is_empty()),
+                ),
+                Term::Variable(variable) => {
+                    (Identity::Slot(*variable), slots.varieties[slot], None)
+                }
+            },
+            [only] => (Identity::Text(only.text), Variety::of(only.text), None),
+            _ => (Identity::Unknown(element), Variety::default(), None),
+        };
+        if let [
+            Atom {
+                tag: Tag::Value,
+                text,
+                ..
+            },
+        ] = atoms
+        {
+            self.name = self.name.max(text);
+        }
+        self.variety = self.variety.join(variety);
+        self.fixed = Some(fixed.filter(|_| self.fixed.is_none_or(|known| known == fixed)));
+        identity
+    }
+}
+
+/// The template that `pattern` makes of `members`, which all match it.
+pub(super) fn template(pattern: &[Element], members: &[&Message<'_>]) -> Template {
+    let variables: Vec<usize> = (0..pattern.len())
+        .filter(|&at| matches!(pattern[at].piece, Piece::Variable(_)))
+        .collect();
+    let mut seen = vec![Seen::default(); pattern.len()];
+    let mut spacings: Vec<Option<Spacing>> = vec![None; pattern.len()];
+    let (mut tally, mut levels) = (Tally::NONE, BTreeMap::new());
+    let (mut captures, mut classes) = (Captures::new(), HashMap::default());
+    for message in members {
+        let atoms = &message.atoms;
+        matcher::matches(pattern, atoms, Fit::Exact, &mut captures);
+        add_spacings(&mut spacings, atoms, &captures);
+        let mut slots = 0;
+        let count_slots = |range: &Range<usize>| {
+            let before = slots;
+            slots += slots_before(&atoms[range.start..], range.len());
+            before
+        };
+        let first_slots: Vec<usize> = captures.iter().map(count_slots).collect();
+        for used in &message.uses {
+            tally.add(used.entry.tally);
+            if let Some(level) = used.level {
+                let count: &mut u64 = levels.entry(level).or_default();
+                *count = count.saturating_add(used.entry.tally.count);
+            }
+            classes.clear();
+            for &at in &variables {
+                let identity = seen[at].add(
+                    at,
+                    &atoms[captures[at].clone()],
+                    &used.entry.slots,
+                    used.header_slots + first_slots[at],
+                );
+                seen[at].class = *classes.entry((seen[at].class, identity)).or_insert(at);
+            }
+        }
+    }
+
+    let mut elements = pattern.to_vec();
+    for (at, element) in elements.iter_mut().enumerate() {
+        element.spacing = spacings[at].filter(|_| at > 0).unwrap_or(Spacing::Never);
+        if let Some(Some(text)) = seen[at].fixed
+            && element.piece == Piece::Variable(Width::Value)
+            && !is_assigned(pattern, at)
+        {
+            element.piece = Piece::Fixed(text.into());
+        }
+    }
+    let fields = fields(&mut elements, &seen);
+    let text = template::text_of(&elements, &fields);
+    Template {
+        id: TemplateId::of(&text),
+        text,
+        fields,
+        count: tally.count,
+        levels: levels.into_iter().collect(),
+        first_line: tally.first_line,
+        elements,
+    }
+}
+
+/// Whether the variable at `at` is in quotes or follows a key, where even a constant is a value.
+fn is_assigned(pattern: &[Element], at: usize) -> bool {
+    let before = at.checked_sub(1).map(|before| &pattern[before].piece);
+    matches!(before, Some(Piece::Constant(tag, text)) if *tag == Tag::Key || matches!(&**text, b"=" | b"\"" | b"'" | b"`"))
+}
+
+fn add_spacings(spacings: &mut [Option<Spacing>], atoms: &[Atom<'_>], captures: &Captures) {
+    for (spacing, range) in spacings
+        .iter_mut()
+        .zip(captures)
+        .filter(|(_, range)| !range.is_empty())
+    {
+        let here = if atoms[range.start].spaced {
+            Spacing::Always
+        } else {
+            Spacing::Never
+        };
+        *spacing = Some(if spacing.is_none_or(|known| known == here) {
+            here
+        } else {
+            Spacing::Sometimes
+        });
+    }
+}
+
+/// Gives each variable its field.
+fn fields(elements: &mut [Element], seen: &[Seen<'_>]) -> Vec<Field> {
+    let mut fields: Vec<Field> = Vec::new();
+    let mut kind_before = None;
+    for (at, variable) in seen.iter().enumerate() {
+        if !matches!(elements[at].piece, Piece::Variable(_)) {
+            continue;
+        }
+        let shared = elements[variable.class]
+            .field
+            .filter(|_| variable.variety.rules_out_chance());
+        elements[at].field = shared.or_else(|| {
+            let name = match variable.name {
+                b"" => naming::from_context(elements, at, variable.kind, kind_before),
+                given => naming::from_word(given),
+            };
+            fields.push(Field {
+                name,
+                kind: variable.kind,
+            });
+            Some(fields.len() - 1)
+        });
+        kind_before = Some(variable.kind);
+    }
+    naming::make_unique(fields.iter_mut().map(|field| &mut field.name));
+    fields
+}

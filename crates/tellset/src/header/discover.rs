@@ -1,0 +1,172 @@
+//! Learns the header from the forms of a log. Each statement votes once, however common it is.
+
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::pieces::Class;
+use super::{Anchored, Family, Header, Layout, Step, keyed_len};
+use crate::form::{self, Atom, Tag};
+
+/// With fewer statements, what they share may well be part of their messages.
+const MANY: usize = 8;
+const MOST_STEPS: usize = 12;
+
+impl Header {
+    pub fn discover<'a>(forms: impl Iterator<Item = &'a [u8]>) -> Self {
+        let mut families = BTreeMap::<Family, Vec<Anchored>>::new();
+        let (mut seen, mut outline, mut atoms) = (HashSet::default(), Vec::new(), Vec::new());
+        let (mut anchored, mut bare) = (0, 0);
+        for form in forms {
+            atoms.clear();
+            atoms.extend(form::atoms(form));
+            let keyed = keyed_len(&atoms);
+            if !seen.insert(outline_hash(&atoms[keyed..], &mut outline)) {
+                continue;
+            }
+            match Anchored::new(&atoms[keyed..]) {
+                Some(line) => {
+                    anchored += 1;
+                    families.entry(line.family.clone()).or_default().push(line);
+                }
+                None => bare += usize::from(keyed == 0),
+            }
+        }
+        // Without headers, a few messages still begin with a time or a level.
+        if 2 * anchored < bare {
+            return Self::default();
+        }
+        let is_header = |(family, lines): &(Family, Vec<Anchored>)| {
+            family.place == 0 || lines.len() >= MANY || 3 * lines.len() >= anchored
+        };
+        Self {
+            layouts: families
+                .into_iter()
+                .filter(is_header)
+                .map(|(family, lines)| layout(family, lines))
+                .collect(),
+        }
+    }
+}
+
+/// Forms with one outline count as one statement, so that one with many user names gets one vote.
+fn outline_hash(atoms: &[Atom<'_>], outline: &mut Vec<u8>) -> u64 {
+    outline.clear();
+    for atom in atoms.iter().filter(|atom| atom.depth == 0) {
+        form::pack(
+            outline,
+            atom.tag,
+            atom.spaced,
+            if atom.tag == Tag::Word {
+                b""
+            } else {
+                atom.text
+            },
+        );
+    }
+    xxh3_64(outline)
+}
+
+fn layout(family: Family, mut lines: Vec<Anchored>) -> Layout {
+    let seeks_level = 3 * lines
+        .iter()
+        .filter(|line| line.distance_to_level().is_some())
+        .count()
+        >= lines.len();
+    lines
+        .iter_mut()
+        .for_each(|line| line.take_level(seeks_level));
+    let (with_level, without_level) = lines.into_iter().partition(|line| line.has_level);
+    Layout {
+        family,
+        seeks_level,
+        after_level: steps(with_level),
+        without_level: steps(without_level),
+    }
+}
+
+fn steps(mut lines: Vec<Anchored>) -> Vec<Step> {
+    let mut steps = Vec::new();
+    let are_many = lines.len() >= MANY;
+    while steps.len() < MOST_STEPS
+        && let Some(step) = next_step(&lines, &steps, are_many)
+    {
+        lines.retain_mut(|line| line.take(step));
+        steps.push(step);
+    }
+    let is_doubtful = |step: &mut Step| {
+        matches!(
+            step,
+            Step::Piece(Class::Value | Class::Pair | Class::Dotted | Class::Capitals)
+        )
+    };
+    while !are_many && steps.pop_if(is_doubtful).is_some() {}
+    steps
+}
+
+fn next_step(lines: &[Anchored], steps: &[Step], are_many: bool) -> Option<Step> {
+    let first = lines.first()?;
+    let nearly_all = |holds: &dyn Fn(&Anchored) -> bool| {
+        10 * lines.iter().filter(|line| holds(line)).count() > 9 * lines.len()
+    };
+    // A step leaves a message.
+    let reach = |line: &Anchored, step| {
+        line.reach_of(step)
+            .filter(|&reach| reach < line.rest().len())
+    };
+    let fits = |step| nearly_all(&|line| reach(line, step).is_some());
+    let last_class = first.pieces[first.taken - 1].class;
+
+    if !first.has_level && fits(Step::Level) {
+        return Some(Step::Level);
+    }
+    if last_class == Class::Pipe {
+        return fits(Step::Column).then_some(Step::Column);
+    }
+    let is_closed = steps.contains(&Step::Label);
+    let label_is_second = |line: &Anchored| {
+        reach(line, Step::Label) == Some(2) && line.rest()[1].class != Class::Separator
+    };
+    if steps.is_empty()
+        && !first.has_level
+        && nearly_all(&label_is_second)
+        && !fits(Step::Piece(Class::Group))
+    {
+        return Some(Step::Host);
+    }
+    let label_is_next = |line: &Anchored| {
+        reach(line, Step::Label) == Some(1) && line.rest()[0].class != Class::Separator
+    };
+    if !is_closed && nearly_all(&label_is_next) {
+        return Some(Step::Label);
+    }
+    let classes = [
+        Class::Time,
+        Class::Pipe,
+        Class::Separator,
+        Class::Group,
+        Class::Value,
+        Class::Pair,
+    ];
+    if let Some(step) = classes
+        .into_iter()
+        .map(Step::Piece)
+        .find(|&step| fits(step) && (are_many || !is_closed))
+    {
+        return Some(step);
+    }
+    let is_name_and_dash = |line: &Anchored| {
+        reach(line, Step::Label) == Some(2) && line.rest()[1].class == Class::Separator
+    };
+    if !is_closed
+        && (nearly_all(&is_name_and_dash)
+            || (are_many || steps == [Step::Host]) && fits(Step::Label))
+    {
+        return Some(Step::Label);
+    }
+    [Class::Dotted, Class::Capitals]
+        .into_iter()
+        .map(Step::Piece)
+        .find(|&step| !is_closed && !steps.contains(&step) && fits(step))
+}

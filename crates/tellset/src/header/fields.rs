@@ -1,0 +1,84 @@
+//! Names the fields of a discovered header.
+
+use std::ops::Range;
+
+use super::pieces::{Class, Piece, bracketed, level_within, trim_label};
+use crate::form::{self, Atom, Tag};
+use crate::naming;
+
+type Fields = Vec<(String, Range<usize>)>;
+
+/// The fields in `pieces`, of which the one at `host` is known to name a machine.
+pub(super) fn name(atoms: &[Atom<'_>], pieces: &[Piece], host: Option<usize>) -> Fields {
+    let mut fields = Fields::new();
+    let has_level = pieces.iter().any(|piece| piece.has_level);
+    for (index, piece) in pieces.iter().enumerate() {
+        let start = piece.atoms.start;
+        let text = trim_label(&atoms[piece.atoms.clone()]);
+        let (whole, end) = (start..start + text.len(), start + text.len());
+        let mut add = |name: &str, range| fields.push((name.to_owned(), range));
+        match (piece.class, bracketed(text), text) {
+            _ if host == Some(index) => add("host", whole),
+            (Class::Pipe, ..) => {}
+            // A lone sign other than a dash or a colon says something, as a level does.
+            (Class::Separator, _, [sign])
+                if sign.text.len() == 1 && !b"-:>".contains(&sign.text[0]) =>
+            {
+                add("mark", whole)
+            }
+            (Class::Separator, ..) => {}
+            (Class::Time | Class::Level, Some(inner), _) => {
+                name_mixed_group(inner, start + 1, &mut fields)
+            }
+            (Class::Time, ..) => add("time", whole),
+            (Class::Level, ..) => add("level", whole),
+            (Class::MaybeLevel, ..) if !has_level => add("level", whole),
+            (_, Some([value]), _) if value.tag == Tag::Value => add("pid", start + 1..end - 1),
+            (_, Some([key, value]), _) if key.tag == Tag::Word && value.tag == Tag::Value => {
+                add(&naming::from_word(key.text), start + 2..end - 1)
+            }
+            (_, Some(_), _) => add("context", start + 1..end - 1),
+            (Class::Pair, _, [key, ..]) if key.tag.is_word() => {
+                add(&naming::from_word(key.text), start + 2..end)
+            }
+            (_, _, [_, .., open, value, _])
+                if open.text == b"["
+                    && value.tag == Tag::Value
+                    && form::item_len(&text[text.len() - 3..]) == 3 =>
+            {
+                add("component", start..end - 3);
+                add("pid", end - 2..end - 1);
+            }
+            (Class::Value, ..) if !piece.ends_label => add("id", whole),
+            _ => add("component", whole),
+        }
+    }
+    fields
+}
+
+/// A group such as `[time LEVEL module]`, whose content begins at atom `offset`.
+fn name_mixed_group(inner: &[Atom<'_>], offset: usize, fields: &mut Fields) {
+    let level = level_within(inner);
+    let name = |at: usize| match inner[at].tag {
+        Tag::Time => Some("time"),
+        _ => (level == Some(at)).then_some("level"),
+    };
+    let mut at = 0;
+    while at < inner.len() {
+        let end = if name(at).is_some() {
+            at + 1
+        } else {
+            (at..inner.len())
+                .find(|&at| name(at).is_some())
+                .unwrap_or(inner.len())
+        };
+        let has_text = |at: &usize| inner[*at].tag != Tag::Punct;
+        if let Some((first, last)) = (at..end).find(has_text).zip((at..end).rfind(has_text)) {
+            fields.push((
+                name(at).unwrap_or("component").to_owned(),
+                offset + first..offset + last + 1,
+            ));
+        }
+        at = end;
+    }
+}

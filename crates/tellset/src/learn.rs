@@ -1,0 +1,166 @@
+//! Learning from files and pipes, on several threads.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::chunks::{Chunk, Feed};
+use crate::miner::Shares;
+use crate::settings::Rules;
+use crate::summary::Summary;
+use crate::{Error, Miner, Model, Result, Settings, Source};
+
+/// A thread is not worth starting for less input.
+const BYTES_PER_THREAD: u64 = 1 << 20;
+
+/// How to learn. Only `settings` has a bearing on the result.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// How records are read.
+    pub settings: Settings,
+    /// How many threads to use at most. The default is one per core.
+    pub threads: Option<NonZeroUsize>,
+    /// The memory budget in bytes.
+    pub memory: usize,
+    /// Lets another thread follow and stop the work.
+    pub progress: Progress,
+}
+
+impl Options {
+    /// 256 MiB.
+    pub const DEFAULT_MEMORY: usize = 256 << 20;
+    /// 16 MiB.
+    pub const LEAST_MEMORY: usize = 16 << 20;
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            settings: Settings::default(),
+            threads: None,
+            memory: Self::DEFAULT_MEMORY,
+            progress: Progress::default(),
+        }
+    }
+}
+
+/// A handle on running work. Its clones share one state.
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    pub(crate) bytes: Arc<AtomicU64>,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl Progress {
+    /// How many bytes have been read, as they are stored.
+    pub fn bytes(&self) -> u64 {
+        self.bytes.load(Ordering::Relaxed)
+    }
+
+    /// Makes the work end soon with [`Error::Cancelled`].
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.cancelled.load(Ordering::Relaxed) {
+            Err(Error::Cancelled)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Learns the templates of `sources`, taken as one log.
+///
+/// ```
+/// use tellset::{Options, Source};
+///
+/// let log = Source::from_bytes("12:00:01 INFO user ana signed in\n12:00:07 INFO user bo signed in\n");
+/// let model = tellset::learn(&[log], &Options::default())?;
+/// assert_eq!(model.templates()[0].named(), "user <user> signed in");
+/// # Ok::<(), tellset::Error>(())
+/// ```
+pub fn learn(sources: &[Source], options: &Options) -> Result<Model> {
+    let rules = Rules::new(&options.settings)?;
+    let (summary, lines) = summarise(sources, &rules, options)?;
+    Model::new(rules, summary, lines)
+}
+
+/// The settled summary of `sources`, and how many lines they have.
+pub(crate) fn summarise(
+    sources: &[Source],
+    rules: &Rules,
+    options: &Options,
+) -> Result<(Summary, u64)> {
+    if options.memory < Options::LEAST_MEMORY {
+        return Err(Error::Setting(format!(
+            "the memory budget must be at least {} MiB",
+            Options::LEAST_MEMORY >> 20
+        )));
+    }
+    let threads = thread_count(sources, options);
+    let budget = Shares::of(options.memory, 1).summary;
+    let feed = Mutex::new(Feed::new(sources, rules, &options.progress));
+    let total = Mutex::new(Summary::default());
+    let work = || -> Result<()> {
+        let shares = Shares::of(options.memory, threads);
+        let (mut miner, mut chunk) = (Miner::with_rules(rules.clone(), shares), Chunk::default());
+        // Only the total may be squeezed, so that more threads never reach the budget sooner.
+        let hand_in = |miner: &mut Miner| {
+            let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
+            total.merge(std::mem::take(&mut miner.summary), 0);
+            if total.needs_settling(budget) {
+                total.settle(budget);
+            }
+        };
+        while {
+            feed.lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .next(&mut chunk)
+        }? {
+            miner.lines = chunk.origin.lines_overall;
+            miner.end_record();
+            miner.read(chunk.text());
+            if miner.summary.needs_settling(shares.summary) {
+                miner.settle(usize::MAX);
+                if miner.summary.bytes() > shares.summary / 2 {
+                    hand_in(&mut miner);
+                }
+            }
+        }
+        hand_in(&mut miner);
+        Ok(())
+    };
+    std::thread::scope(|scope| {
+        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
+        let join = |helper: std::thread::ScopedJoinHandle<'_, _>| {
+            helper
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        };
+        let own = work();
+        helpers.into_iter().map(join).fold(own, Result::and)
+    })?;
+    let mut summary = total.into_inner().unwrap_or_else(PoisonError::into_inner);
+    summary.settle(budget);
+    Ok((
+        summary,
+        feed.into_inner()
+            .unwrap_or_else(PoisonError::into_inner)
+            .lines(),
+    ))
+}
+
+fn thread_count(sources: &[Source], options: &Options) -> usize {
+    let size: Option<u64> = sources.iter().map(Source::size).sum();
+    // Each thread needs buffers of its own.
+    let affordable = options.memory / (Options::LEAST_MEMORY / 2);
+    match options.threads {
+        Some(threads) => threads.get().min(affordable),
+        None if size.is_some_and(|size| size < BYTES_PER_THREAD) => 1,
+        None => std::thread::available_parallelism()
+            .map_or(1, NonZeroUsize::get)
+            .min(affordable),
+    }
+}

@@ -1,0 +1,158 @@
+//! Lines that are cleaned before they are analysed.
+//!
+//! No line holds a line feed, so a line feed and a sign make a mark that no input can forge.
+
+use std::borrow::Cow;
+
+use regex::bytes::Regex;
+
+use crate::scan::{Line, Span};
+
+pub(super) const ESCAPE: u8 = 0x1b;
+pub(super) const MARK: u8 = b'\n';
+/// Stands for the opening quote of a message whose first line is no longer escaped.
+pub(super) const MESSAGE_START: &[u8] = b"\n{";
+/// Ends that line. Further lines follow, still escaped, up to the closing quote.
+pub(super) const MESSAGE_END: &[u8] = b"\n}";
+/// Starts a match of a user's value pattern. The name, [`VALUE_START`] and the value follow.
+pub(super) const VALUE_NAME: &[u8] = b"\n(";
+pub(super) const VALUE_START: &[u8] = b"\n=";
+pub(super) const VALUE_END: &[u8] = b"\n)";
+
+/// How a line is to be cleaned.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Rewrite {
+    /// Drop terminal escape sequences.
+    Colours,
+    /// Decode the message, whose span lies between quotes.
+    Unescape(Span),
+}
+
+impl Rewrite {
+    /// Replaces the content of `clean` by the cleaned line.
+    pub fn apply(self, line: &Line<'_>, clean: &mut Vec<u8>) {
+        clean.clear();
+        match self {
+            Self::Colours => strip_colours(line.text, clean),
+            Self::Unescape(span) => {
+                let (start, end) = (line.offset(span.start), line.offset(span.end));
+                let (first, rest) = split_first_line(&line.text[start..end]);
+                clean.extend_from_slice(&line.text[..start - 1]);
+                clean.extend_from_slice(MESSAGE_START);
+                decode_pieces(first, clean);
+                for part in [MESSAGE_END, rest, &line.text[end..]] {
+                    clean.extend_from_slice(part);
+                }
+            }
+        }
+    }
+}
+
+/// Appends `text` without its escape sequences to `clean`.
+pub(crate) fn strip_colours(text: &[u8], clean: &mut Vec<u8>) {
+    // Piece by piece, so that a sequence that never ends hides nothing but its escape byte.
+    let mut pieces = text.split(|&byte| byte == ESCAPE);
+    clean.extend_from_slice(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        let length = match piece {
+            [b'[', rest @ ..] => {
+                let parameters = rest
+                    .iter()
+                    .take_while(|byte| (0x20..0x40).contains(*byte))
+                    .count();
+                1 + parameters + usize::from(rest.get(parameters).is_some_and(u8::is_ascii_graphic))
+            }
+            [b'(' | b')', b'0'..=b'B', ..] => 2,
+            [b'\\', ..] => 1,
+            _ => 0,
+        };
+        clean.extend_from_slice(&piece[length..]);
+    }
+}
+
+/// Splits the content of a JSON string at its first `\n`, and drops a final one.
+fn split_first_line(escaped: &[u8]) -> (&[u8], &[u8]) {
+    let mut at = 0;
+    while let Some(found) = escaped
+        .get(at..)
+        .and_then(|rest| memchr::memchr(b'\\', rest))
+    {
+        at += found + 2;
+        let length = match &escaped[at - 1..] {
+            [b'n', ..] => 0,
+            [b'u', b'0', b'0', b'0', b'a' | b'A', ..] => 4,
+            _ => continue,
+        };
+        return (&escaped[..at - 2], &escaped[at + length..]);
+    }
+    (escaped, b"")
+}
+
+/// Decodes around the marks of value patterns, which are not valid in a JSON string.
+fn decode_pieces(escaped: &[u8], clean: &mut Vec<u8>) {
+    for (index, piece) in escaped.split(|&byte| byte == MARK).enumerate() {
+        if index > 0 {
+            clean.push(MARK);
+        }
+        clean.extend_from_slice(&unescape(piece));
+    }
+}
+
+/// The text that the content of a JSON string stands for. Invalid escapes leave it as it is.
+pub(crate) fn unescape(escaped: &[u8]) -> Cow<'_, [u8]> {
+    if !escaped.contains(&b'\\') {
+        return Cow::Borrowed(escaped);
+    }
+    match serde_json::from_slice::<String>(&[b"\"", escaped, b"\""].concat()) {
+        Ok(text) => Cow::Owned(text.into_bytes()),
+        Err(_) => Cow::Borrowed(escaped),
+    }
+}
+
+/// Writes `text` to `marked` with the matches of `patterns` marked, the leftmost first.
+/// Returns whether there was a match.
+pub(crate) fn mark_values(text: &[u8], patterns: &[Regex], marked: &mut Vec<u8>) -> bool {
+    let mut matches = Vec::new();
+    for pattern in patterns {
+        let name = pattern.capture_names().flatten().next();
+        match name {
+            None => matches.extend(pattern.find_iter(text).map(|found| (found.range(), ""))),
+            Some(name) => matches.extend(
+                pattern
+                    .captures_iter(text)
+                    .filter_map(|all| Some((all.name(name)?.range(), name))),
+            ),
+        }
+    }
+    matches.retain(|(range, _)| !range.is_empty());
+    matches.sort_by_key(|(range, _)| range.start);
+    marked.clear();
+    let mut done = 0;
+    for (range, name) in &matches {
+        if range.start >= done {
+            marked.extend_from_slice(&text[done..range.start]);
+            marked.extend(marked_value(name.as_bytes(), &text[range.clone()]));
+            done = range.end;
+        }
+    }
+    marked.extend_from_slice(&text[done..]);
+    !matches.is_empty()
+}
+
+/// `value`, marked so that the lexer takes it for a value called `name`.
+pub(crate) fn marked_value(name: &[u8], value: &[u8]) -> Vec<u8> {
+    [VALUE_NAME, name, VALUE_START, value, VALUE_END].concat()
+}
+
+/// `text` without the marks that [`mark_values`] and [`Rewrite::apply`] added.
+pub(crate) fn unmarked(text: &[u8]) -> Cow<'_, [u8]> {
+    if !text.contains(&MARK) {
+        return Cow::Borrowed(text);
+    }
+    let mut pieces = text.split(|&byte| byte == MARK);
+    let mut plain = pieces.next().unwrap_or_default().to_vec();
+    for piece in pieces.filter(|piece| !piece.starts_with(&VALUE_NAME[1..])) {
+        plain.extend_from_slice(piece.get(1..).unwrap_or_default());
+    }
+    Cow::Owned(plain)
+}

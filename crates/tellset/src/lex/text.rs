@@ -1,0 +1,449 @@
+//! Splits plain text into words, values, punctuation and groups.
+
+use std::ops::Range;
+
+use super::rewrite::{MARK, VALUE_END, VALUE_NAME, VALUE_START};
+use super::values::{self, Compound, is_body, unspaced_len};
+use super::{Label, Pass, Token, is_space, join_into_span, skip_space};
+use crate::Kind;
+use crate::cues::{self, Cues};
+use crate::form::{LONGEST_ATOM, Tag};
+use crate::scan::{DIGITS, MIXED, PATH, REST};
+
+/// Deeper brackets are plain punctuation.
+pub const DEEPEST_GROUP: usize = 32;
+/// A group with more atoms is one value.
+const LARGEST_GROUP: usize = 96;
+/// A list with more atoms is one value.
+const LONGEST_LIST: usize = 40;
+
+/// The state of a walk over one stretch of text.
+struct Walk<'p, 'a> {
+    pass: &'p mut Pass<'a>,
+    /// The shape, up to the end of the stretch.
+    shape: &'a [u8],
+    start: usize,
+    at: usize,
+    spaced: bool,
+    /// Quotes known to have no partner further on, so that the search stays linear.
+    lonely_quotes: [bool; 3],
+    /// Where the quote that was entered ends.
+    entered_until: Option<usize>,
+    /// How many of the last tokens are values and commas.
+    list_len: usize,
+}
+
+impl Pass<'_> {
+    /// Lexes `range` as plain text, up to a structured record that may end it.
+    pub(super) fn text(&mut self, range: Range<usize>, nesting: usize) {
+        let shape = &self.line.shape[..range.end];
+        self.lexer.open_groups.clear();
+        let spaced = !self.lexer.body.is_empty();
+        let (start, at) = (range.start, range.start);
+        let mut walk = Walk {
+            pass: self,
+            shape,
+            start,
+            at,
+            spaced,
+            lonely_quotes: [false; 3],
+            entered_until: None,
+            list_len: 0,
+        };
+        let mut tries_left = 2;
+        while walk.at < shape.len() {
+            if is_space(shape[walk.at]) {
+                (walk.at, walk.spaced) = (walk.at + 1, true);
+                continue;
+            }
+            if tries_left > 0 && walk.spaced && walk.may_start_record() {
+                tries_left -= 1;
+                if walk.pass.structured(walk.at..shape.len(), nesting) {
+                    return;
+                }
+            }
+            walk.token();
+        }
+    }
+}
+
+impl Walk<'_, '_> {
+    fn byte(&self, at: usize) -> u8 {
+        self.shape.get(at).copied().unwrap_or(b' ')
+    }
+
+    fn previous(&self) -> u8 {
+        if self.at > self.start {
+            self.shape[self.at - 1]
+        } else {
+            b' '
+        }
+    }
+
+    fn body(&mut self) -> &mut Vec<Token> {
+        &mut self.pass.lexer.body
+    }
+
+    /// Whether a JSON object, or a logfmt record that leads with its time or level, starts here.
+    fn may_start_record(&self) -> bool {
+        let rest = &self.shape[self.at..];
+        let starts = match rest[0] {
+            b'{' => true,
+            b't' | b'l' => [&b"time="[..], b"ts=", b"t=", b"level=", b"lvl="]
+                .iter()
+                .any(|key| rest.starts_with(key)),
+            _ => false,
+        };
+        starts && self.at > self.start && self.pass.lexer.open_groups.is_empty()
+    }
+
+    fn push(&mut self, token: Token) {
+        self.at = token.span.end as usize;
+        let spaced = std::mem::take(&mut self.spaced);
+        let in_list =
+            token.tag == Tag::Value || token.tag == Tag::Punct && token.shape(self.shape) == b",";
+        self.list_len = if in_list { self.list_len + 1 } else { 0 };
+        self.body().push(Token { spaced, ..token });
+        if self.list_len > LONGEST_LIST && token.tag == Tag::Value {
+            let body = &mut self.pass.lexer.body;
+            let mut first = body.len() - self.list_len;
+            first -= usize::from(first > 0 && body[first - 1].tag == Tag::Span);
+            join_into_span(body, first);
+            self.list_len = 0;
+        }
+    }
+
+    fn push_to(&mut self, tag: Tag, end: usize) {
+        self.push(Token::new(tag, self.at..end));
+    }
+
+    fn push_value(&mut self, end: usize, kind: Option<Kind>) {
+        self.push(Token::value(self.at..end, kind));
+    }
+
+    fn token(&mut self) {
+        let (shape, at) = (self.shape, self.at);
+        let follows_text = !self.spaced
+            && at > self.start
+            && (is_body(shape, at - 1) || b")]}".contains(&shape[at - 1]));
+        match shape[at] {
+            b'a'..=b'z' | b'A'..=b'Z' | b'_' | DIGITS | MIXED | PATH => self.word_or_value(),
+            b'"' | b'\'' | b'`' => self.quote(),
+            b'(' | b'[' | b'{' => self.open(),
+            b'<' if !matches!(self.byte(at + 1), b' ' | b'=' | b'-' | b'<') => self.open(),
+            b')' | b']' | b'}' => self.close(),
+            b'>' if !matches!(self.previous(), b'-' | b'=') => self.close(),
+            b'-' | b'+' if !follows_text && self.is_signed_number() => {
+                let end = values::compound(shape, at + 1);
+                self.push_value(end, values::kind_of(&shape[at + 1..end]));
+            }
+            b'=' => self.equals(),
+            b'/' if self.byte(at + 1) == DIGITS
+                && (follows_text || shape[at + 1..].starts_with(b"0.0.0.0")) =>
+            {
+                self.push_to(Tag::Punct, at + 1)
+            }
+            b'/' if self.byte(at + 1) == DIGITS => {
+                self.push_value(values::compound(shape, at), Some(Kind::Path))
+            }
+            b'.' | b'~' if !follows_text && let Some(end) = values::location(shape, at) => {
+                self.push_value(end, Some(Kind::Path))
+            }
+            b':' if !follows_text && let Some((end, kind)) = values::address(shape, at) => {
+                self.push_value(end, Some(kind))
+            }
+            REST => self.push_to(Tag::Span, at + 1),
+            MARK => self.marked_value(),
+            0x80.. => self.non_ascii(),
+            sign => {
+                // A rule of dots or dashes is one atom.
+                let run = shape[at..]
+                    .iter()
+                    .take(LONGEST_ATOM)
+                    .take_while(|&&byte| byte == sign)
+                    .count();
+                self.push_to(
+                    Tag::Punct,
+                    at + if matches!(sign, b',' | b'|' | b'<' | b'>') {
+                        1
+                    } else {
+                        run
+                    },
+                );
+            }
+        }
+    }
+
+    fn is_signed_number(&self) -> bool {
+        let next = self.byte(self.at + 1);
+        next == DIGITS || next == MIXED && matches!(self.previous(), b'=' | b':' | b'(')
+    }
+
+    fn word_or_value(&mut self) {
+        let (shape, at) = (self.shape, self.at);
+        let end = values::compound(shape, at);
+        let after = self.byte(end);
+        if after == b':'
+            && let Some((end, kind)) = values::address(shape, at)
+        {
+            return self.push_value(end, Some(kind));
+        }
+        if shape[at] == MIXED
+            && self.pass.lexer.body.is_empty()
+            && shape[at + 1..].starts_with(b" 0:0:0")
+        {
+            return self.level_and_date();
+        }
+        if let Some(end) = values::time(shape, at) {
+            return self.push_time(end);
+        }
+        if (after == b':' || shape[at] == PATH)
+            && let Some(end) = values::location(shape, at)
+        {
+            return self.push_value(end, Some(Kind::Path));
+        }
+        let text = &shape[at..end];
+        match values::classify(text) {
+            // `3/10` and `0-4096` are two numbers.
+            Compound::Value(_) if matches!(text, b"0/0" | b"0-0") => {
+                self.push_value(at + 1, Some(Kind::Integer));
+                self.push_to(Tag::Punct, at + 2);
+                self.push_value(at + 3, Some(Kind::Integer));
+            }
+            Compound::Value(kind) => self.push_value(end, kind),
+            // The prefix of a string literal, as in `b'…'`.
+            Compound::Word(_)
+                if matches!(text, b"b" | b"u" | b"r") && matches!(after, b'\'' | b'"') =>
+            {
+                self.push_to(Tag::Punct, end)
+            }
+            Compound::Word(found) => self.push_to(word_tag(text, found), end),
+        }
+    }
+
+    fn push_time(&mut self, end: usize) {
+        let notation: &[u8] = match &self.shape[self.at..end] {
+            [DIGITS, b'-', DIGITS, b'-', DIGITS, b'T', ..] => b"T",
+            [DIGITS, b'-', ..] => b"-",
+            [DIGITS, b'/', ..] => b"/",
+            [DIGITS, b':', ..] => b":",
+            _ => b"",
+        };
+        self.push(Token {
+            kind: Some(Kind::Time),
+            label: Label::Fixed(notation),
+            ..Token::new(Tag::Time, self.at..end)
+        });
+    }
+
+    /// A line that starts with a token and a clock: `I0102 15:04:05` or `02-Jan-2027 15:04:05`.
+    fn level_and_date(&mut self) {
+        let (start, span) = (self.at, (self.at..self.at + 1).into());
+        let initial = self.pass.line.slice(span)[0];
+        let end = values::time(self.shape, start + 2).unwrap_or(start + 1);
+        if b"DIWEF".contains(&initial) {
+            self.push(Token {
+                label: Label::Initial,
+                ..Token::new(Tag::Signal, span)
+            });
+            self.at = start;
+        } else {
+            self.pass.lexer.guard_initial(self.pass.line, span);
+            if !initial.is_ascii_digit() {
+                return self.push_value(start + 1, None);
+            }
+        }
+        self.push_time(end);
+    }
+
+    /// What stands right of `=` is a value, even if it is a word or nothing.
+    fn equals(&mut self) {
+        let shape = self.shape;
+        let run = shape[self.at..]
+            .iter()
+            .take(LONGEST_ATOM)
+            .take_while(|&&byte| byte == b'=')
+            .count();
+        let (assigns, spaced) = (run == 1 && !b"!<>".contains(&self.previous()), self.spaced);
+        self.push_to(Tag::Punct, self.at + run);
+        if !assigns {
+            return;
+        }
+        let start = skip_space(shape, self.at);
+        let mut end = values::compound(shape, start);
+        let is_word = end > start && !shape[start].is_ascii_digit() && shape[start] != b'/';
+        let is_next_key = start > self.at && is_word && self.byte(end) == b'=';
+        if start == shape.len() || is_next_key || matches!(self.byte(self.at), b',' | b';' | b')') {
+            return self.push_value(self.at, Some(Kind::Empty));
+        }
+        let is_other_value = || {
+            values::time(shape, start).is_some()
+                || values::location(shape, start).is_some()
+                || values::address(shape, start).is_some()
+        };
+        if !is_word
+            || start > self.at && !spaced
+            || is_other_value()
+            || end == start + 1 && self.byte(end) == b'\''
+        {
+            return;
+        }
+        while matches!(self.byte(end), b':' | b'+' | b'*' | b'#')
+            && self.byte(end + 1).is_ascii_alphabetic()
+        {
+            end = values::compound(shape, end + 1);
+        }
+        (self.spaced, self.at) = (start > self.at, start);
+        self.push_value(end, values::kind_of(&shape[start..end]));
+    }
+
+    fn open(&mut self) {
+        let lexer = &mut *self.pass.lexer;
+        if lexer.open_groups.len() < DEEPEST_GROUP {
+            lexer.open_groups.push(lexer.body.len());
+        }
+        // It becomes an opening bracket when its partner is found.
+        self.push_to(Tag::Punct, self.at + 1);
+    }
+
+    fn close(&mut self) {
+        let closer = self.shape[self.at];
+        let opener = match closer {
+            b')' => b'(',
+            b']' => b'[',
+            b'}' => b'{',
+            _ => b'<',
+        };
+        let lexer = &mut *self.pass.lexer;
+        let opens = |&open: &usize| lexer.body[open].shape(self.shape) == [opener];
+        let partner = lexer.open_groups.iter().rposition(opens);
+        let Some(level) =
+            partner.filter(|level| closer != b'>' || level + 1 == lexer.open_groups.len())
+        else {
+            return self.push_to(Tag::Punct, self.at + 1);
+        };
+        let open = lexer.open_groups[level];
+        lexer.open_groups.truncate(level);
+        lexer.body[open].tag = Tag::Open;
+        if lexer.body.len() - open > LARGEST_GROUP {
+            join_into_span(&mut lexer.body, open + 1);
+        }
+        self.push_to(Tag::Close, self.at + 1);
+    }
+
+    fn quote(&mut self) {
+        let (shape, at) = (self.shape, self.at);
+        if self.entered_until == Some(at) {
+            return self.push_to(Tag::Punct, at + 1);
+        }
+        let last = self.pass.lexer.body.last();
+        let is_apostrophe = shape[at] == b'\''
+            && !self.spaced
+            && last.is_some_and(|last| last.tag != Tag::Punct && last.tag != Tag::Open);
+        let Some(close) = (!is_apostrophe).then(|| self.closing_quote()).flatten() else {
+            return self.push_to(Tag::Punct, at + 1);
+        };
+        let content = &shape[at + 1..close];
+        if self.holds_the_statement(content, close) {
+            self.entered_until = Some(close);
+            return self.push_to(Tag::Punct, at + 1);
+        }
+        self.push_to(Tag::Open, at + 1);
+        self.push_value(close, values::kind_of(content));
+        self.push_to(Tag::Close, close + 1);
+    }
+
+    fn closing_quote(&mut self) -> Option<usize> {
+        let quote = self.shape[self.at];
+        let kind = usize::from(quote == b'\'') + 2 * usize::from(quote == b'`');
+        let mut at = self.at + 1;
+        while !self.lonely_quotes[kind] && at < self.shape.len() {
+            match self.shape[at] {
+                b'\\' => at += 1,
+                byte if byte == quote && (quote != b'\'' || !is_body(self.shape, at + 1)) => {
+                    return Some(at);
+                }
+                _ => {}
+            }
+            at += 1;
+        }
+        self.lonely_quotes[kind] = true;
+        None
+    }
+
+    /// Whether a quoted string is the statement and not a value in it: a request line, the value
+    /// of the message key, or the sentence of a line that has no other words.
+    fn holds_the_statement(&self, content: &[u8], close: usize) -> bool {
+        let (shape, lexer) = (self.shape, &*self.pass.lexer);
+        if self.entered_until.is_some()
+            || !lexer.open_groups.is_empty()
+            || !content.first().is_some_and(u8::is_ascii_alphabetic)
+        {
+            return false;
+        }
+        if let [.., key, equals] = &lexer.body[..]
+            && equals.shape(shape) == b"="
+        {
+            return key.shape(shape) == self.pass.message_key.unwrap_or(b"msg");
+        }
+        let verb = content
+            .iter()
+            .take_while(|byte| byte.is_ascii_uppercase())
+            .count();
+        if let [b' ', PATH | b'/' | b'*', ..] = content[verb..] {
+            return lexer.body.last().is_none_or(|last| {
+                last.tag == Tag::Close
+                    || last.tag.is_slot()
+                    || shape[self.at - 2..].starts_with(b"- ")
+            });
+        }
+        let is_bare = |token: &Token| token.tag != Tag::Word;
+        content.contains(&b' ')
+            && lexer.body.len() < 16
+            && lexer.body.iter().all(is_bare)
+            && !shape[close..].iter().any(u8::is_ascii_alphabetic)
+    }
+
+    fn marked_value(&mut self) {
+        let rest = &self.shape[self.at..];
+        let find = |mark| memchr::memmem::find(rest, mark).map(|found| self.at + found);
+        let Some((start, end)) = rest
+            .starts_with(VALUE_NAME)
+            .then(|| find(VALUE_START).zip(find(VALUE_END)))
+            .flatten()
+        else {
+            self.at += 2;
+            return;
+        };
+        let (name, value) = (self.at + 2..start, (start + 2).min(end)..end);
+        let kind = values::kind_of(&self.shape[value.clone()]);
+        self.push(Token {
+            label: Label::Text(name.into()),
+            ..Token::value(value, kind)
+        });
+        self.at = end + 2;
+    }
+
+    /// A change between a script without spaces and anything else ends a word.
+    fn non_ascii(&mut self) {
+        match unspaced_len(self.shape, self.at) {
+            None => self.word_or_value(),
+            Some((length, false)) => self.push_to(Tag::Punct, self.at + length),
+            Some(_) => {
+                let mut end = self.at;
+                while let Some((length, true)) = unspaced_len(self.shape, end)
+                    && end + length - self.at <= LONGEST_ATOM
+                {
+                    end += length;
+                }
+                self.push_to(Tag::Word, end);
+            }
+        }
+    }
+}
+
+fn word_tag(word: &[u8], found: Cues) -> Tag {
+    let is_signal =
+        found.any(cues::FAILURE | cues::EVENT) || found.level.is_some() && word.len() > 1;
+    if is_signal { Tag::Signal } else { Tag::Word }
+}

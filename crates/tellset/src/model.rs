@@ -1,0 +1,145 @@
+//! What has been learned from a log.
+
+use std::cmp::Reverse;
+
+use crate::generalise::generalise;
+use crate::header::Header;
+use crate::matcher::Matcher;
+use crate::settings::Rules;
+use crate::summary::Summary;
+use crate::{Error, Field, Result, Settings, Template, TemplateId};
+
+/// The templates of a log, and the summary that they were drawn from.
+#[derive(Clone, Debug)]
+pub struct Model {
+    pub(crate) rules: Rules,
+    pub(crate) header: Header,
+    pub(crate) header_fields: Vec<Field>,
+    pub(crate) templates: Vec<Template>,
+    pub(crate) matcher: Matcher,
+    pub(crate) summary: Summary,
+    /// For each entry of the summary, the id of its template.
+    pub(crate) assignments: Vec<TemplateId>,
+    pub(crate) lines: u64,
+}
+
+impl Model {
+    /// Generalises a settled `summary` of `lines` lines.
+    pub(crate) fn new(rules: Rules, summary: Summary, lines: u64) -> Result<Self> {
+        let found = generalise(summary.entries(), rules.header.as_ref());
+        if rules
+            .header
+            .as_ref()
+            .is_some_and(|format| !format.is_empty())
+            && found.with_header == 0
+            && !found.templates.is_empty()
+        {
+            let format = rules.settings.header.as_deref().unwrap_or_default();
+            return Err(Error::Setting(format!(
+                "no record starts with the header {format:?}"
+            )));
+        }
+        let mut templates = found.templates;
+        templates.sort_by_key(|template| (Reverse(template.count), template.id));
+        let matcher = Matcher::new(templates.len(), |number| &templates[number].elements);
+        Ok(Self {
+            rules,
+            header: found.header,
+            header_fields: found.header_fields,
+            templates,
+            matcher,
+            summary,
+            assignments: found.assignments,
+            lines,
+        })
+    }
+
+    /// The templates, the most common first.
+    pub fn templates(&self) -> &[Template] {
+        &self.templates
+    }
+
+    /// The templates, the most specific first. A record belongs to the first one that it matches.
+    pub fn by_specificity(&self) -> impl Iterator<Item = &Template> {
+        self.matcher
+            .ranked()
+            .iter()
+            .map(|&number| &self.templates[number])
+    }
+
+    /// The template whose id starts with `prefix`.
+    pub fn template(&self, prefix: &str) -> Result<&Template> {
+        let mut found = self
+            .templates
+            .iter()
+            .filter(|template| template.id.to_string().starts_with(prefix));
+        match (found.next(), found.next()) {
+            (Some(template), None) => Ok(template),
+            (None, _) => Err(Error::Setting(format!("no template has the id {prefix:?}"))),
+            _ => Err(Error::Setting(format!(
+                "several template ids start with {prefix:?}"
+            ))),
+        }
+    }
+
+    /// The fields that any record's header has.
+    pub fn header_fields(&self) -> &[Field] {
+        &self.header_fields
+    }
+
+    /// How many records were learned from. The templates' counts add up to this.
+    pub fn records(&self) -> u64 {
+        self.templates
+            .iter()
+            .fold(0, |sum, template| sum.saturating_add(template.count))
+    }
+
+    /// How many lines were read, with blank lines and continuation lines.
+    pub fn lines(&self) -> u64 {
+        self.lines
+    }
+
+    /// The line on which the last new statement appeared.
+    pub fn last_new_line(&self) -> Option<u64> {
+        self.templates
+            .iter()
+            .map(|template| template.first_line)
+            .max()
+    }
+
+    /// How many statements were seen once.
+    pub fn seen_once(&self) -> usize {
+        self.templates
+            .iter()
+            .filter(|template| template.count == 1)
+            .count()
+    }
+
+    /// Whether the memory budget was reached. If it was, rare statements may have been joined,
+    /// and which ones depends on the order of the records.
+    pub fn budget_reached(&self) -> bool {
+        self.summary.budget_reached
+    }
+
+    /// The settings that the model was learned with, and that it reads records with.
+    pub fn settings(&self) -> &Settings {
+        &self.rules.settings
+    }
+}
+
+/// Models are equal when they read every record alike: counts and line numbers do not matter.
+impl PartialEq for Model {
+    fn eq(&self, other: &Self) -> bool {
+        fn meaning(template: &Template) -> impl PartialEq {
+            (template.id, &template.fields, &template.elements)
+        }
+        (self.settings(), &self.header, &self.header_fields)
+            == (other.settings(), &other.header, &other.header_fields)
+            && self
+                .by_specificity()
+                .map(meaning)
+                .eq(other.by_specificity().map(meaning))
+    }
+}
+
+impl Eq for Model {}

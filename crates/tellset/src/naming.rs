@@ -1,0 +1,115 @@
+//! Names for fields, from the text around them.
+
+use foldhash::HashSet;
+
+use crate::Kind;
+use crate::cues::{self, Cues};
+use crate::form::Tag;
+use crate::template::{Element, Piece};
+
+const LONGEST_NAME: usize = 40;
+
+/// `word` as an identifier in lower case, which every output format and regex engine accepts.
+pub(crate) fn from_word(word: &[u8]) -> String {
+    let mut name = String::new();
+    for (at, &byte) in word.iter().enumerate().take(LONGEST_NAME) {
+        let starts_part = byte.is_ascii_uppercase() && at > 0 && word[at - 1].is_ascii_lowercase();
+        if (starts_part || !byte.is_ascii_alphanumeric())
+            && !name.is_empty()
+            && !name.ends_with('_')
+        {
+            name.push('_');
+        }
+        if byte.is_ascii_alphanumeric() {
+            name.push(byte.to_ascii_lowercase().into());
+        }
+    }
+    match name.trim_end_matches('_') {
+        "" => "value".to_owned(),
+        name if name.starts_with(|c: char| c.is_ascii_digit()) => format!("value_{name}"),
+        name => name.to_owned(),
+    }
+}
+
+/// Gives repeated names the endings `_2`, `_3` and so on.
+pub(crate) fn make_unique<'a>(names: impl Iterator<Item = &'a mut String>) {
+    let mut taken = HashSet::<String>::default();
+    let mut next_ending = foldhash::HashMap::<String, usize>::default();
+    for name in names {
+        if taken.contains(name) {
+            let ending = next_ending.entry(name.clone()).or_insert(1);
+            *name = loop {
+                *ending += 1;
+                let candidate = format!("{name}_{ending}");
+                if !taken.contains(&candidate) {
+                    break candidate;
+                }
+            };
+        }
+        taken.insert(name.clone());
+    }
+}
+
+fn word(element: &Element) -> Option<&[u8]> {
+    match &element.piece {
+        Piece::Constant(Tag::Word | Tag::Signal | Tag::Key, text) | Piece::Fixed(text) => {
+            Some(text)
+                .filter(|text| text.is_ascii())
+                .map(|text| &**text)
+        }
+        _ => None,
+    }
+}
+
+fn is_sign(element: &Element, signs: &[u8]) -> bool {
+    matches!(&element.piece, Piece::Constant(Tag::Punct | Tag::Open, text) if signs.contains(&text[0]))
+}
+
+/// Whether `word` can say what a value is.
+fn is_noun(word: &[u8]) -> bool {
+    let is_verb = word.len() > 4 && (word.ends_with(b"ed") || word.ends_with(b"ing"));
+    word.len() > 1 && !is_verb && !cues::is(word, cues::FUNCTION | cues::EVENT | cues::FAILURE)
+}
+
+/// The name for the variable at `at`, of type `kind`. `kind_before` is that of the field before it.
+pub(crate) fn from_context(
+    elements: &[Element],
+    at: usize,
+    kind: Kind,
+    kind_before: Option<Kind>,
+) -> String {
+    let mut before = elements[..at]
+        .iter()
+        .rev()
+        .skip_while(|element| is_sign(element, b"\"'`[(<{#/"));
+    let (nearest, second) = (before.next(), before.next());
+    let assigns = nearest.is_some_and(|sign| is_sign(sign, b"=:"));
+    let key = match nearest {
+        Some(Element {
+            piece: Piece::Constant(Tag::Key, key),
+            ..
+        }) => Some(&**key),
+        _ => second.and_then(word).filter(|key| {
+            assigns && (is_noun(key) || nearest.is_some_and(|sign| is_sign(sign, b"=")))
+        }),
+    };
+    if let Some(key) = key {
+        return from_word(key);
+    }
+    if assigns && kind == Kind::Integer && kind_before == Some(Kind::Ip) {
+        return "port".to_owned();
+    }
+    let is_number = matches!(kind, Kind::Integer | Kind::Float);
+    let after = elements.get(at + 1).and_then(word).filter(|_| is_number);
+    let noun = nearest.and_then(word).filter(|word| is_noun(word));
+    match (after, noun) {
+        (Some(unit), _) if Cues::of(unit).any(cues::UNIT) => from_word(unit),
+        (_, Some(noun)) if is_number || kind == Kind::Text || cues::is(noun, cues::NAMING) => {
+            from_word(noun)
+        }
+        (Some(counted), _) if is_noun(counted) => from_word(counted),
+        _ if is_number => "number".to_owned(),
+        _ if matches!(kind, Kind::Text | Kind::Empty) => "value".to_owned(),
+        _ => kind.name().to_owned(),
+    }
+}

@@ -1,0 +1,123 @@
+//! One JSON object per record.
+
+use super::{Rows, is_number};
+use crate::{Kind, Model, Record, to_text};
+
+/// Readers that hold numbers as doubles would change a longer integer.
+const LONGEST_NUMBER: usize = 15;
+
+/// The parts of a row that depend only on its template, ready to copy.
+struct Constants {
+    start: Vec<u8>,
+    keys: Vec<Vec<u8>>,
+    end: Vec<u8>,
+}
+
+pub(super) struct Jsonl<'a> {
+    model: &'a Model,
+    templates: Vec<Option<Constants>>,
+    files: Vec<Vec<u8>>,
+}
+
+impl<'a> Jsonl<'a> {
+    pub fn new(model: &'a Model, files: &[String]) -> Self {
+        let member = |file: &String| format!(r#","file":{}"#, serde_json::json!(file)).into_bytes();
+        Self {
+            model,
+            templates: model.templates().iter().map(|_| None).collect(),
+            files: files.iter().map(member).collect(),
+        }
+    }
+
+    fn constants(&mut self, number: usize) -> &Constants {
+        let template = &self.model.templates()[number];
+        self.templates[number].get_or_insert_with(|| {
+            let comma = |index: usize| if index == 0 { "" } else { "," };
+            let fields = || template.fields.iter().enumerate();
+            let types: String = fields()
+                .map(|(index, field)| {
+                    format!(
+                        r#"{}{}:"{}""#,
+                        comma(index),
+                        serde_json::json!(field.name),
+                        field.kind
+                    )
+                })
+                .collect();
+            Constants {
+                start: format!(
+                    r#","id":"{}","template":{},"fields":{{"#,
+                    template.id,
+                    serde_json::json!(template.text)
+                )
+                .into_bytes(),
+                keys: fields()
+                    .map(|(index, field)| {
+                        format!("{}{}:", comma(index), serde_json::json!(field.name)).into_bytes()
+                    })
+                    .collect(),
+                end: format!(r#"}},"types":{{{types}}}"#).into_bytes(),
+            }
+        })
+    }
+}
+
+#[inline]
+pub(super) fn push_string(text: &[u8], out: &mut Vec<u8>) {
+    // No early exit, so that the test becomes vector code.
+    if text.iter().fold(true, |plain, &byte| {
+        plain & (b' '..0x7f).contains(&byte) & (byte != b'"') & (byte != b'\\')
+    }) {
+        out.push(b'"');
+        out.extend_from_slice(text);
+        out.push(b'"');
+    } else {
+        serde_json::to_writer(out, &to_text(text)).expect("writing a string to memory cannot fail");
+    }
+}
+
+fn push_member(name: &str, text: &[u8], out: &mut Vec<u8>) {
+    out.extend_from_slice(name.as_bytes());
+    push_string(text, out);
+}
+
+impl Rows for Jsonl<'_> {
+    fn row(&mut self, record: &Record<'_>, out: &mut Vec<u8>) {
+        out.extend_from_slice(br#"{"line":"#);
+        out.extend_from_slice(itoa::Buffer::new().format(record.line).as_bytes());
+        out.extend_from_slice(self.files.get(record.source).map_or(&[], Vec::as_slice));
+        out.extend_from_slice(br#","header":{"#);
+        for (index, (name, value)) in record.header().enumerate() {
+            out.extend((index > 0).then_some(b','));
+            push_string(name.as_bytes(), out);
+            push_member(":", value, out);
+        }
+        out.push(b'}');
+        if let Some(number) = record.template_number() {
+            let constants = self.constants(number);
+            out.extend_from_slice(&constants.start);
+            for ((field, value), key) in record.fields().zip(&constants.keys) {
+                out.extend_from_slice(key);
+                let is_exact = value.len() <= LONGEST_NUMBER || field.kind == Kind::Float;
+                if matches!(field.kind, Kind::Integer | Kind::Float) && is_exact && is_number(value)
+                {
+                    out.extend_from_slice(value);
+                } else {
+                    push_string(value, out);
+                }
+            }
+            out.extend_from_slice(&constants.end);
+        } else {
+            out.extend_from_slice(br#","id":null,"template":null,"fields":{},"types":{}"#);
+        }
+        if record.flagged {
+            out.extend_from_slice(br#","flagged":true"#);
+        }
+        if record.flagged || record.template_number().is_none() {
+            push_member(r#","raw":"#, record.raw, out);
+        } else if let Some(continuation) = record.continuation() {
+            push_member(r#","continuation":"#, continuation, out);
+        }
+        out.extend_from_slice(b"}\n");
+    }
+}

@@ -1,0 +1,134 @@
+//! Writes records as rows, and models as JSON.
+
+mod csv;
+mod jsonl;
+mod templates;
+
+use std::io::{self, Write};
+
+pub use templates::{ModelJson, TemplateJson};
+
+use crate::{Error, Model, Progress, Record, Result, Source, TemplateId};
+
+/// Rows are handed to the writer in pieces of about this size.
+const BUFFER_BYTES: usize = 128 << 10;
+
+/// How rows are written.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    /// One JSON object per record.
+    #[default]
+    Jsonl,
+    /// A header row, then one row per record.
+    Csv,
+    /// For each input line, the text of its record's template, or nothing.
+    Template,
+}
+
+/// What [`write_rows`] found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Totals {
+    /// How many records were read.
+    pub records: u64,
+    /// How many of them no template covers.
+    pub uncovered: u64,
+    /// How many of them are [flagged](Record::flagged).
+    pub flagged: u64,
+}
+
+/// Turns records into the bytes of one format.
+trait Rows {
+    fn start(&mut self, _out: &mut Vec<u8>) {}
+    fn row(&mut self, record: &Record<'_>, out: &mut Vec<u8>);
+    fn finish(&mut self, _lines: u64, _out: &mut Vec<u8>) {}
+}
+
+/// Writes a row for each record of `sources` or, if `only` names templates, for each of theirs.
+pub fn write_rows(
+    model: &Model,
+    sources: &[Source],
+    format: Format,
+    only: &[TemplateId],
+    progress: &Progress,
+    out: &mut dyn Write,
+) -> Result<Totals> {
+    // One source needs no column to tell it from others.
+    let names: Vec<String> = sources
+        .iter()
+        .filter(|_| sources.len() > 1)
+        .map(Source::name)
+        .collect();
+    let mut rows: Box<dyn Rows> = match format {
+        Format::Jsonl => Box::new(jsonl::Jsonl::new(model, &names)),
+        Format::Csv => Box::new(csv::Csv::new(model, only, names)),
+        Format::Template => Box::new(TemplateLines {
+            lines: 0,
+            keeps_blanks: only.is_empty(),
+        }),
+    };
+    let (mut buffer, mut totals) = (Vec::new(), Totals::default());
+    let mut flush = |buffer: &mut Vec<u8>| -> io::Result<()> {
+        out.write_all(buffer)?;
+        buffer.clear();
+        out.flush()
+    };
+    rows.start(&mut buffer);
+    let lines = model.parse(sources, progress, |record| {
+        let template = record.template();
+        totals.records += 1;
+        totals.uncovered += u64::from(template.is_none());
+        totals.flagged += u64::from(record.flagged);
+        if only.is_empty() || template.is_some_and(|template| only.contains(&template.id)) {
+            rows.row(record, &mut buffer);
+        }
+        if buffer.len() > BUFFER_BYTES {
+            flush(&mut buffer).map_err(Error::Write)
+        } else {
+            Ok(())
+        }
+    })?;
+    rows.finish(lines, &mut buffer);
+    flush(&mut buffer).map_err(Error::Write)?;
+    Ok(totals)
+}
+
+struct TemplateLines {
+    lines: u64,
+    keeps_blanks: bool,
+}
+
+impl Rows for TemplateLines {
+    fn row(&mut self, record: &Record<'_>, out: &mut Vec<u8>) {
+        self.finish(record.overall_line - 1, out);
+        for _ in 0..record.lines {
+            out.extend_from_slice(
+                record
+                    .template()
+                    .map_or("", |template| &template.text)
+                    .as_bytes(),
+            );
+            out.push(b'\n');
+        }
+        self.lines += record.lines;
+    }
+
+    fn finish(&mut self, lines: u64, out: &mut Vec<u8>) {
+        if self.keeps_blanks {
+            out.extend((self.lines..lines).map(|_| b'\n'));
+        }
+        self.lines = lines;
+    }
+}
+
+/// Whether `text` is a number as JSON and spreadsheets write it.
+fn is_number(text: &[u8]) -> bool {
+    let digits = |text: &[u8]| !text.is_empty() && text.iter().all(u8::is_ascii_digit);
+    let mut parts = text
+        .strip_prefix(b"-")
+        .unwrap_or(text)
+        .splitn(2, |&byte| byte == b'.');
+    parts
+        .next()
+        .is_some_and(|whole| digits(whole) && (whole.len() == 1 || whole[0] != b'0'))
+        && parts.next().is_none_or(digits)
+}

@@ -1,0 +1,128 @@
+//! The hot first pass: text to *shapes*.
+//!
+//! A token is a run of ASCII letters, digits, `_` and `/`, joined by single `.` or `-`. The shape
+//! of a line is the line with
+//!
+//! - each token that has a letter, and a digit or a leading slash, replaced by one [`MIXED`], or by
+//!   one [`PATH`] if a slash leads it or precedes a letter;
+//! - each other run of digits replaced by one [`DIGITS`].
+//!
+//! The `T` and `Z` of an ISO time do not count as letters. Lines of one statement share few
+//! shapes, so all further analysis reads the shape and is cached by it.
+
+mod kernel;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use kernel::Shapes;
+
+pub(crate) const DIGITS: u8 = b'0';
+pub(crate) const MIXED: u8 = b'1';
+pub(crate) const PATH: u8 = b'2';
+/// Stands for all of a line past [`ANALYSED_BYTES`].
+pub(crate) const REST: u8 = b'3';
+
+/// How much of a line is analysed. The rest is one value.
+pub const ANALYSED_BYTES: usize = 1 << 20;
+/// Small enough for the text and all that is derived from it to stay in the processor's cache.
+const BATCH_BYTES: usize = 8 << 10;
+
+/// A range of a shape.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self {
+            start: range.start as u32,
+            end: range.end as u32,
+        }
+    }
+}
+
+/// A line with its shape.
+#[derive(Clone, Copy)]
+pub(crate) struct Line<'a> {
+    pub text: &'a [u8],
+    pub shape: &'a [u8],
+    shapes: &'a Shapes,
+    text_start: usize,
+    shape_start: usize,
+}
+
+impl<'a> Line<'a> {
+    /// The text that `span` of the shape stands for.
+    #[inline]
+    pub fn slice(&self, span: Span) -> &'a [u8] {
+        &self.text[self.offset(span.start)..self.offset(span.end)]
+    }
+
+    /// Where in the text the shape's byte `at` begins.
+    #[inline]
+    pub fn offset(&self, at: u32) -> usize {
+        if at as usize == self.shape.len() {
+            return self.text.len();
+        }
+        self.shapes.origin(self.shape_start + at as usize) - self.text_start
+    }
+}
+
+/// Computes shapes, in buffers that it reuses.
+#[derive(Clone, Default)]
+pub(crate) struct Scanner {
+    shapes: Shapes,
+}
+
+impl Scanner {
+    /// Scans `text` as one line, even if it holds line feeds.
+    pub fn line<'a>(&'a mut self, text: &'a [u8]) -> Line<'a> {
+        self.shapes.scan(&text[..text.len().min(ANALYSED_BYTES)]);
+        if text.len() > ANALYSED_BYTES {
+            self.shapes.push(REST);
+        }
+        Line {
+            text,
+            shape: self.shapes.bytes(),
+            shapes: &self.shapes,
+            text_start: 0,
+            shape_start: 0,
+        }
+    }
+
+    /// Calls `visit` with each line of `text`, without its line feed, and with the text after it.
+    #[inline]
+    pub fn each_line<'t>(&mut self, mut text: &'t [u8], mut visit: impl FnMut(Line<'_>, &'t [u8])) {
+        while !text.is_empty() {
+            let Some(last_feed) = memchr::memrchr(b'\n', &text[..text.len().min(BATCH_BYTES)])
+            else {
+                let end = memchr::memchr(b'\n', text).unwrap_or(text.len());
+                let after = text.get(end + 1..).unwrap_or_default();
+                visit(self.line(&text[..end]), after);
+                text = after;
+                continue;
+            };
+            self.shapes.scan(&text[..=last_feed]);
+            let shapes = &self.shapes;
+            let (mut text_start, mut shape_start) = (0, 0);
+            for &shape_end in shapes.line_ends() {
+                let shape_end = shape_end as usize;
+                let text_end = shapes.origin(shape_end);
+                let line = Line {
+                    text: &text[text_start..text_end],
+                    shape: &shapes.bytes()[shape_start..shape_end],
+                    shapes,
+                    text_start,
+                    shape_start,
+                };
+                (text_start, shape_start) = (text_end + 1, shape_end + 1);
+                visit(line, &text[text_start..]);
+            }
+            text = &text[text_start..];
+        }
+    }
+}

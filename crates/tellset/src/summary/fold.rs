@@ -1,0 +1,370 @@
+//! Folds forms that differ only in places with many alternatives, in a way that depends on the set
+//! of records alone.
+//!
+//! Forms with the same punctuation and signal words make a *table*: a row per form, a column per
+//! word or large group. A column is *loose* if more than [`ALTERNATIVES`] rows differ in it while
+//! they agree in all other columns that are not loose, or if it has very many different cells.
+//! Rows that agree in all columns that are not loose make a *family*, and a family of more than
+//! `ALTERNATIVES` rows becomes one row. More records and more loose columns can only make these
+//! conditions true, never false, so folding early and folding late end in the same place.
+
+use std::ops::Range;
+
+use foldhash::{HashMap, HashSet};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::Entry;
+use super::slots::Hole;
+use crate::form::{self, Tag};
+
+pub(crate) const ALTERNATIVES: usize = 48;
+/// A column with more different words is loose, whatever stands beside them.
+const DIFFERENT_WORDS: usize = 1 << 15;
+/// A group with more atoms is one cell. Smaller ones, as in headers, keep a cell per word.
+const SMALL_GROUP: usize = 12;
+
+/// A word, or the content of a large group.
+#[derive(Clone, Debug)]
+struct Cell {
+    bytes: Range<usize>,
+    slots: Range<usize>,
+    is_group: bool,
+    is_folded: bool,
+    hash: u64,
+}
+
+/// A form, cut into cells.
+#[derive(Clone, Debug, Default)]
+struct Row {
+    table: u64,
+    cells: Vec<Cell>,
+    skeleton: Vec<u8>,
+}
+
+impl Row {
+    fn read(&mut self, form: &[u8]) {
+        self.cells.clear();
+        self.skeleton.clear();
+        let (mut at, mut slot) = (0, 0);
+        let mut atoms = form::atoms(form);
+        while let Some(atom) = atoms.next() {
+            let start = at;
+            at += atom.packed_len();
+            if matches!(atom.tag, Tag::Word | Tag::FoldedWord) {
+                let is_folded = atom.tag.is_folded();
+                form::pack(&mut self.skeleton, Tag::Word, atom.spaced, b"");
+                self.push(
+                    form,
+                    start..at,
+                    slot..slot + usize::from(is_folded),
+                    false,
+                    is_folded,
+                );
+            } else {
+                self.skeleton.extend_from_slice(&form[start..at]);
+            }
+            slot += usize::from(atom.tag.is_slot());
+            if atom.tag == Tag::Open && atom.depth == 0 {
+                let inner = || {
+                    form::atoms(&form[start..])
+                        .skip(1)
+                        .take_while(|inner| inner.depth > 0)
+                };
+                let is_folded = inner()
+                    .next()
+                    .is_some_and(|first| first.tag == Tag::FoldedSpan);
+                if is_folded || inner().nth(SMALL_GROUP).is_some() {
+                    let (bytes, slots) = (at, slot);
+                    for inner in atoms.by_ref().take(inner().count()) {
+                        at += inner.packed_len();
+                        slot += usize::from(inner.tag.is_slot());
+                    }
+                    self.push(form, bytes..at, slots..slot, true, is_folded);
+                }
+            }
+        }
+        self.table = xxh3_64_with_seed(&self.skeleton, self.cells.len() as u64);
+    }
+
+    fn push(
+        &mut self,
+        form: &[u8],
+        bytes: Range<usize>,
+        slots: Range<usize>,
+        is_group: bool,
+        is_folded: bool,
+    ) {
+        // The column is mixed in, so that sums of hashes tell rows apart.
+        let mixed = u128::from(xxh3_64(&form[bytes.clone()]))
+            * u128::from(0x9e37_79b9_7f4a_7c15 + 2 * self.cells.len() as u64);
+        self.cells.push(Cell {
+            bytes,
+            slots,
+            is_group,
+            is_folded,
+            hash: (mixed >> 64) as u64 ^ mixed as u64,
+        });
+    }
+
+    fn family(&self, loose: &[bool]) -> u64 {
+        family(self.table, self.cells.iter().map(|cell| cell.hash), loose)
+    }
+
+    /// For each slot of this row with the `folded` columns folded, the slot that it comes from.
+    fn slot_sources(&self, slots: usize, folded: &[bool]) -> impl Iterator<Item = Option<usize>> {
+        let mut folded_cells = self
+            .cells
+            .iter()
+            .zip(folded)
+            .filter(|cell| *cell.1)
+            .map(|cell| cell.0)
+            .peekable();
+        let mut slot = 0;
+        std::iter::from_fn(move || {
+            if let Some(cell) = folded_cells.next_if(|cell| cell.slots.start <= slot) {
+                slot = cell.slots.end;
+                return Some(None);
+            }
+            slot += 1;
+            (slot <= slots).then_some(Some(slot - 1))
+        })
+    }
+
+    /// `form` with the `folded` columns folded.
+    fn folded_form(&self, form: &[u8], folded: &[bool]) -> Box<[u8]> {
+        let (mut result, mut done) = (Vec::new(), 0);
+        for (cell, _) in self.cells.iter().zip(folded).filter(|cell| *cell.1) {
+            result.extend_from_slice(&form[done..cell.bytes.start]);
+            let spaced =
+                !cell.is_group && form::atoms(&form[cell.bytes.clone()]).any(|word| word.spaced);
+            form::pack(
+                &mut result,
+                if cell.is_group {
+                    Tag::FoldedSpan
+                } else {
+                    Tag::FoldedWord
+                },
+                spaced,
+                b"",
+            );
+            done = cell.bytes.end;
+        }
+        result.extend_from_slice(&form[done..]);
+        result.into()
+    }
+}
+
+fn family(table: u64, hashes: impl Iterator<Item = u64>, loose: &[bool]) -> u64 {
+    hashes
+        .zip(loose)
+        .filter(|cell| !*cell.1)
+        .fold(table, |sum, cell| sum.wrapping_add(cell.0))
+}
+
+/// The rows of one table, as hashes.
+#[derive(Default)]
+struct Table {
+    entries: Vec<usize>,
+    /// Row after row.
+    hashes: Vec<u64>,
+    loose: Vec<bool>,
+    /// For each column, how many different cells make it loose by themselves.
+    limits: Vec<usize>,
+    has_folded_row: Vec<bool>,
+}
+
+impl Table {
+    fn add(&mut self, entry: usize, row: &Row) {
+        if self.entries.is_empty() {
+            self.loose = vec![false; row.cells.len()];
+            self.limits = row
+                .cells
+                .iter()
+                .map(|cell| {
+                    if cell.is_group {
+                        ALTERNATIVES
+                    } else {
+                        DIFFERENT_WORDS
+                    }
+                })
+                .collect();
+        }
+        self.entries.push(entry);
+        self.hashes.extend(row.cells.iter().map(|cell| cell.hash));
+        self.has_folded_row
+            .push(row.cells.iter().any(|cell| cell.is_folded));
+        self.loose
+            .iter_mut()
+            .zip(&row.cells)
+            .for_each(|(loose, cell)| *loose |= cell.is_folded);
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &[u64]> {
+        self.hashes.chunks_exact(self.loose.len().max(1))
+    }
+
+    fn families(&self) -> Vec<u64> {
+        self.rows()
+            .map(|row| family(0, row.iter().copied(), &self.loose))
+            .collect()
+    }
+
+    fn find_loose_columns(&mut self) {
+        let mut crowded = Vec::new();
+        for column in 0..self.loose.len() {
+            let different = self
+                .rows()
+                .map(|row| row[column])
+                .collect::<HashSet<_>>()
+                .len();
+            self.loose[column] |= different > self.limits[column];
+            crowded.extend((different > ALTERNATIVES).then_some(column));
+        }
+        loop {
+            crowded.retain(|&column| !self.loose[column]);
+            let families = self.families();
+            // One row per family: two of them that agree elsewhere differ in the column at hand.
+            let rows: HashMap<u64, &[u64]> = families.into_iter().zip(self.rows()).collect();
+            let has_alternatives = |column: &usize| {
+                let mut counts = HashMap::<u64, usize>::default();
+                rows.iter().any(|(family, row)| {
+                    let count = counts.entry(family.wrapping_sub(row[*column])).or_default();
+                    *count += 1;
+                    *count > ALTERNATIVES
+                })
+            };
+            match crowded.iter().copied().find(has_alternatives) {
+                Some(column) => self.loose[column] = true,
+                None => return,
+            }
+        }
+    }
+
+    /// The families to fold: their entries, and the columns in which they differ.
+    fn crowded_families(&self) -> Vec<(Vec<usize>, Vec<bool>)> {
+        let mut families = HashMap::<u64, Vec<usize>>::default();
+        for (row, family) in self.families().into_iter().enumerate() {
+            families.entry(family).or_default().push(row);
+        }
+        let width = self.loose.len();
+        let folds = |rows: &Vec<usize>| {
+            rows.len() > ALTERNATIVES
+                || rows.len() > 1 && rows.iter().any(|&row| self.has_folded_row[row])
+        };
+        let describe = |rows: Vec<usize>| {
+            let differs = |column: usize| {
+                rows.iter().any(|row| {
+                    self.hashes[row * width + column] != self.hashes[rows[0] * width + column]
+                })
+            };
+            let columns = (0..width).map(differs).collect();
+            (rows.iter().map(|&row| self.entries[row]).collect(), columns)
+        };
+        families.into_values().filter(folds).map(describe).collect()
+    }
+}
+
+fn tables(entries: &[Entry]) -> HashMap<u64, Table> {
+    let mut tables = HashMap::<u64, Table>::default();
+    let mut row = Row::default();
+    for (index, entry) in entries.iter().enumerate() {
+        row.read(&entry.form);
+        tables.entry(row.table).or_default().add(index, &row);
+    }
+    tables.retain(|_, table| table.entries.len() > ALTERNATIVES || table.loose.contains(&true));
+    tables.values_mut().for_each(Table::find_loose_columns);
+    tables
+}
+
+/// Folds `entries`, whose forms differ.
+pub(super) fn fold(entries: Vec<Entry>) -> (Vec<Entry>, HashMap<u64, Vec<bool>>) {
+    let tables = tables(&entries);
+    let mut entries: Vec<Option<Entry>> = entries.into_iter().map(Some).collect();
+    let mut row = Row::default();
+    for (members, columns) in tables.values().flat_map(Table::crowded_families) {
+        let mut folded: Option<Entry> = None;
+        for mut entry in members.iter().filter_map(|&index| entries[index].take()) {
+            row.read(&entry.form);
+            entry.slots = entry.slots.select(
+                &row.slot_sources(entry.slots.kinds.len(), &columns)
+                    .collect::<Vec<_>>(),
+            );
+            match &mut folded {
+                Some(folded) => folded.join(&entry),
+                None => {
+                    folded = Some(Entry {
+                        form: row.folded_form(&entry.form, &columns),
+                        ..entry
+                    })
+                }
+            }
+        }
+        entries[members[0]] = folded;
+    }
+    let loose = tables
+        .into_iter()
+        .filter(|(_, table)| table.loose.contains(&true))
+        .map(|(key, table)| (key, table.loose));
+    (entries.into_iter().flatten().collect(), loose.collect())
+}
+
+/// Leads new forms straight to the folded entry that covers them.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Folds {
+    loose: HashMap<u64, Vec<bool>>,
+    families: HashMap<u64, Family>,
+    row: Row,
+}
+
+#[derive(Clone, Debug)]
+struct Family {
+    entry: u32,
+    folded: Vec<bool>,
+    /// The hash of the cells that are not folded.
+    rest: u64,
+}
+
+impl Folds {
+    pub fn new(entries: &[Entry], loose: HashMap<u64, Vec<bool>>) -> Self {
+        let (mut families, mut row) = (HashMap::default(), Row::default());
+        for (index, entry) in entries.iter().enumerate().filter(|_| !loose.is_empty()) {
+            if form::atoms(&entry.form).any(|atom| atom.tag.is_folded()) {
+                row.read(&entry.form);
+                let folded: Vec<bool> = row.cells.iter().map(|cell| cell.is_folded).collect();
+                let key = row.family(loose.get(&row.table).unwrap_or(&folded));
+                families.insert(
+                    key,
+                    Family {
+                        entry: index as u32,
+                        rest: row.family(&folded),
+                        folded,
+                    },
+                );
+            }
+        }
+        Self {
+            loose,
+            families,
+            row,
+        }
+    }
+
+    /// The folded entry that covers `form`. If there is one, `holes` become those of its slots.
+    pub fn route(&mut self, form: &[u8], holes: &mut Box<[Hole]>) -> Option<u32> {
+        if self.families.is_empty() {
+            return None;
+        }
+        self.row.read(form);
+        let family = self
+            .families
+            .get(&self.row.family(self.loose.get(&self.row.table)?))?;
+        if self.row.family(&family.folded) != family.rest {
+            return None;
+        }
+        let sources = self.row.slot_sources(holes.len(), &family.folded);
+        *holes = sources
+            .map(|source| source.map_or(Hole::FOLDED, |slot| holes[slot]))
+            .collect();
+        Some(family.entry)
+    }
+}

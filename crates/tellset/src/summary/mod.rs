@@ -1,0 +1,214 @@
+//! The long-term memory: every distinct form, with what is known of its values.
+//!
+//! Records, threads, files and machines all combine by [`Summary::absorb`], which is associative,
+//! commutative and, counts aside, idempotent once [`Summary::settle`] has run.
+
+mod fold;
+pub(crate) mod slots;
+mod squeeze;
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+
+use crate::lex::Lexer;
+use crate::scan::Line;
+use fold::Folds;
+use slots::{Check, Hole, Slots};
+
+/// Folding is not worth a pass over fewer new entries than this.
+const FEWEST_BETWEEN_FOLDS: usize = 4096;
+
+/// All records of one form.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub form: Box<[u8]>,
+    pub slots: Slots,
+    pub tally: Tally,
+}
+
+/// Statistics that stand beside what is learned, and never steer it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Tally {
+    pub count: u64,
+    /// The first line, from 1, counting on through all inputs.
+    pub first_line: u64,
+}
+
+impl Tally {
+    pub const NONE: Self = Self {
+        count: 0,
+        first_line: u64::MAX,
+    };
+
+    #[inline]
+    pub fn add(&mut self, other: Self) {
+        self.count = self.count.saturating_add(other.count);
+        self.first_line = self.first_line.min(other.first_line);
+    }
+}
+
+impl Entry {
+    /// Takes in `other`, which has the same form.
+    fn join(&mut self, other: &Self) {
+        self.slots.join(&other.slots);
+        self.tally.add(other.tally);
+    }
+
+    /// About how many bytes the entry takes.
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + 96 + self.form.len() + self.slots.bytes()
+    }
+}
+
+/// How to add a record of a known shape.
+#[derive(Clone, Debug)]
+pub(crate) struct Plan {
+    entry: u32,
+    checks: Box<[Check]>,
+    holes: Box<[Hole]>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Summary {
+    entries: Vec<Entry>,
+    by_form: HashTable<(u64, u32)>,
+    hasher: foldhash::fast::RandomState,
+    folds: Folds,
+    bytes: usize,
+    settled_len: usize,
+    /// Whether entries were ever joined to stay within the budget. That depends on order.
+    pub budget_reached: bool,
+}
+
+impl Summary {
+    /// In the order of their forms, after [`settle`](Self::settle).
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// About how many bytes the entries take.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    fn find(&self, form: &[u8]) -> Result<u32, u64> {
+        let hash = self.hasher.hash_one(form);
+        let found = self.by_form.find(hash, |&(seen, entry)| {
+            seen == hash && *self.entries[entry as usize].form == *form
+        });
+        found.map(|found| found.1).ok_or(hash)
+    }
+
+    /// Takes in the records of `entry`, and returns the index of the entry that holds them.
+    pub fn absorb(&mut self, entry: Entry) -> u32 {
+        match self.find(&entry.form) {
+            Ok(index) => {
+                self.entries[index as usize].join(&entry);
+                index
+            }
+            Err(hash) => {
+                let index = self.entries.len() as u32;
+                self.bytes += entry.bytes();
+                self.entries.push(entry);
+                self.by_form
+                    .insert_unique(hash, (hash, index), |known| known.0);
+                index
+            }
+        }
+    }
+
+    /// Takes in all records of `other`, whose line numbers move on by `lines_before`.
+    pub fn merge(&mut self, other: Self, lines_before: u64) {
+        if self.entries.is_empty() && lines_before == 0 && !self.budget_reached {
+            *self = other;
+            return;
+        }
+        self.budget_reached |= other.budget_reached;
+        for mut entry in other.entries {
+            entry.tally.first_line = entry.tally.first_line.saturating_add(lines_before);
+            self.absorb(entry);
+        }
+    }
+
+    /// Adds the record that `lexer` has analysed, and returns the plan for others of its shape.
+    pub fn add_analysed(&mut self, line: &Line<'_>, lexer: &Lexer, number: u64) -> Plan {
+        let tally = Tally {
+            count: 1,
+            first_line: number,
+        };
+        let mut holes: Box<[Hole]> = lexer.slots().map(Hole::of).collect();
+        let known = self
+            .find(&lexer.form)
+            .ok()
+            .or_else(|| self.folds.route(&lexer.form, &mut holes));
+        let Some(entry) = known else {
+            let slots = Slots::of(line, &holes);
+            let checks = slots.checks(&holes).unwrap_or_default();
+            return Plan {
+                entry: self.absorb(Entry {
+                    form: lexer.form[..].into(),
+                    slots,
+                    tally,
+                }),
+                checks,
+                holes,
+            };
+        };
+        let checks = self.entries[entry as usize].slots.checks(&holes);
+        let is_admitted = checks.is_some();
+        let mut plan = Plan {
+            entry,
+            checks: checks.unwrap_or_default(),
+            holes,
+        };
+        if !is_admitted {
+            self.widen(&mut plan, line);
+        }
+        self.add(&mut plan, line, number);
+        plan
+    }
+
+    /// Adds a record by the plan for its shape.
+    #[inline]
+    pub fn add(&mut self, plan: &mut Plan, line: &Line<'_>, number: u64) {
+        self.entries[plan.entry as usize].tally.add(Tally {
+            count: 1,
+            first_line: number,
+        });
+        if !plan.checks.iter().all(|check| check.holds(line)) {
+            self.widen(plan, line);
+        }
+    }
+
+    #[cold]
+    fn widen(&mut self, plan: &mut Plan, line: &Line<'_>) {
+        let slots = &mut self.entries[plan.entry as usize].slots;
+        slots.join(&Slots::of(line, &plan.holes));
+        plan.checks = slots.checks(&plan.holes).unwrap_or_default();
+    }
+
+    /// Whether enough has been added for [`settle`](Self::settle) to be worth its cost.
+    pub fn needs_settling(&self, budget: usize) -> bool {
+        self.entries.len() > 2 * self.settled_len + FEWEST_BETWEEN_FOLDS || self.bytes > budget
+    }
+
+    /// Folds the entries, and squeezes them if they still take most of `budget` bytes. When this
+    /// runs does not matter to the folded result. All plans become invalid.
+    pub fn settle(&mut self, budget: usize) {
+        let (mut entries, loose) = fold::fold(std::mem::take(&mut self.entries));
+        let bytes = |entries: &[Entry]| entries.iter().map(Entry::bytes).sum::<usize>();
+        if bytes(&entries) > budget / 4 * 3 {
+            self.budget_reached = true;
+            entries = squeeze::squeeze(entries, budget / 3);
+        }
+        entries.sort_unstable_by(|a, b| a.form.cmp(&b.form));
+        self.by_form.clear();
+        self.bytes = 0;
+        for entry in entries {
+            self.absorb(entry);
+        }
+        self.folds = Folds::new(&self.entries, loose);
+        self.settled_len = self.entries.len();
+    }
+}

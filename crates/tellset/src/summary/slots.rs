@@ -1,0 +1,228 @@
+//! What the summary remembers about the values of one form.
+
+use foldhash::HashMap;
+use tellset_core::{Pattern, Term};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Kind;
+use crate::lex::Token;
+use crate::scan::{Line, Span};
+
+/// A lossy set of the values that agreeing slots have held: one bit per hash. It saturates as soon
+/// as it shows enough different values to rule out chance, and so keeps no trace of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Variety(pub u32);
+
+impl Variety {
+    const ENOUGH: u32 = 4;
+
+    #[inline]
+    pub fn of(value: &[u8]) -> Self {
+        Self(1 << (xxh3_64(value) % 32))
+    }
+
+    #[inline]
+    pub fn join(self, other: Self) -> Self {
+        let bits = self.0 | other.0;
+        Self(if bits.count_ones() >= Self::ENOUGH {
+            u32::MAX
+        } else {
+            bits
+        })
+    }
+
+    #[inline]
+    pub fn rules_out_chance(self) -> bool {
+        self.0 == u32::MAX
+    }
+}
+
+/// The slots of a form, joined over its records.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Slots {
+    /// One term per slot. Only a value that reads as a word, such as `sha256`, is ever a constant.
+    /// Slots that have always agreed share a variable.
+    pub values: Pattern<Box<[u8]>>,
+    pub kinds: Box<[Kind]>,
+    /// Empty for a slot that agrees with no other.
+    pub varieties: Box<[Variety]>,
+}
+
+/// Where a line has a slot's value, and its type if the shape tells it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hole {
+    pub span: Span,
+    pub kind: Option<Kind>,
+}
+
+impl Hole {
+    /// The hole of a slot about which nothing is remembered.
+    pub const FOLDED: Self = Self {
+        span: Span { start: 0, end: 0 },
+        kind: Some(Kind::Text),
+    };
+
+    pub fn of(token: &Token) -> Self {
+        Self {
+            span: token.span,
+            kind: token.kind,
+        }
+    }
+}
+
+/// Something that has held for all records of a form, and that the shape does not guarantee.
+#[derive(Clone, Debug)]
+pub(crate) enum Check {
+    Constant(Span, Box<[u8]>),
+    Kind(Span, Kind),
+    Agree(Span, Span, Variety),
+}
+
+impl Check {
+    #[inline]
+    pub fn holds(&self, line: &Line<'_>) -> bool {
+        match self {
+            Self::Constant(span, text) => *line.slice(*span) == **text,
+            Self::Kind(span, kind) => kind.admits(Kind::of_mixed(line.slice(*span))),
+            Self::Agree(first, second, variety) => {
+                let value = line.slice(*first);
+                value == line.slice(*second)
+                    && (variety.rules_out_chance() || variety.0 & Variety::of(value).0 != 0)
+            }
+        }
+    }
+}
+
+/// Whether a token with digits is likelier a name than a value: `ssh2`, `IPv4`, `jk2_init`.
+fn reads_as_word(token: &[u8]) -> bool {
+    let digits = token.iter().filter(|byte| byte.is_ascii_digit()).count();
+    let after_sign = token
+        .windows(2)
+        .any(|pair| matches!(pair[0], b'_' | b'-' | b'.') && pair[1].is_ascii_digit());
+    token.first().is_some_and(u8::is_ascii_alphabetic)
+        && token.len() <= 80
+        && digits <= 3
+        && !after_sign
+}
+
+impl Slots {
+    /// The slots of one record.
+    pub fn of(line: &Line<'_>, holes: &[Hole]) -> Self {
+        let mut firsts = HashMap::default();
+        let terms = holes
+            .iter()
+            .enumerate()
+            .map(|(slot, hole)| match line.slice(hole.span) {
+                b"" => Term::Variable(slot),
+                value if hole.kind.is_none() && reads_as_word(value) => {
+                    Term::Constant(value.into())
+                }
+                value => {
+                    Term::Variable(*firsts.entry((value, hole.kind.is_none())).or_insert(slot))
+                }
+            });
+        let mut slots = Self {
+            values: Pattern::new(terms),
+            kinds: holes
+                .iter()
+                .map(|hole| {
+                    hole.kind
+                        .unwrap_or_else(|| Kind::of_mixed(line.slice(hole.span)))
+                })
+                .collect(),
+            varieties: holes
+                .iter()
+                .map(|hole| Variety::of(line.slice(hole.span)))
+                .collect(),
+        };
+        slots.forget_lone_varieties();
+        slots
+    }
+
+    /// Takes in the records of `other`, which has as many slots.
+    pub fn join(&mut self, other: &Self) {
+        if self.values.union_with(&other.values).is_ok() {
+            for slot in 0..self.kinds.len() {
+                self.kinds[slot] = self.kinds[slot].join(other.kinds[slot]);
+                self.varieties[slot] = self.varieties[slot].join(other.varieties[slot]);
+            }
+            self.forget_lone_varieties();
+        }
+    }
+
+    /// The slots that `sources` name, with a slot of unknown text for each `None`.
+    pub fn select(&self, sources: &[Option<usize>]) -> Self {
+        let fresh = |index: usize| Term::Variable(self.kinds.len() + index);
+        let terms = sources.iter().enumerate().map(|(index, source)| {
+            source.map_or(fresh(index), |slot| self.values.terms()[slot].clone())
+        });
+        let mut slots = Self {
+            values: Pattern::new(terms),
+            kinds: sources
+                .iter()
+                .map(|source| source.map_or(Kind::Text, |slot| self.kinds[slot]))
+                .collect(),
+            varieties: sources
+                .iter()
+                .map(|source| source.map_or(Variety::default(), |slot| self.varieties[slot]))
+                .collect(),
+        };
+        slots.forget_lone_varieties();
+        slots
+    }
+
+    /// The earlier slot that `slot` has always agreed with.
+    fn twin(&self, slot: usize) -> Option<usize> {
+        let Term::Variable(variable) = self.values.terms()[slot] else {
+            return None;
+        };
+        Some(self.values.first_occurrences()[variable]).filter(|&first| first != slot)
+    }
+
+    fn forget_lone_varieties(&mut self) {
+        let mut kept = vec![Variety::default(); self.varieties.len()];
+        for slot in 0..kept.len() {
+            let terms = self.values.terms();
+            if let Term::Constant(text) = &terms[slot] {
+                // Two equal constants agree, and go on agreeing if both change together.
+                kept[slot] = Variety::of(text);
+            } else if let Some(first) = self.twin(slot) {
+                (kept[first], kept[slot]) = (self.varieties[first], self.varieties[first]);
+            }
+        }
+        self.varieties = kept.into();
+    }
+
+    /// What a line with these `holes` must pass to leave the slots as they are, or `None` if
+    /// its shape alone changes them.
+    pub fn checks(&self, holes: &[Hole]) -> Option<Box<[Check]>> {
+        let mut checks = Vec::new();
+        for (slot, (hole, &kind)) in holes.iter().zip(&self.kinds).enumerate() {
+            match hole.kind {
+                Some(seen) if !kind.admits(seen) => return None,
+                None if kind != Kind::Text => checks.push(Check::Kind(hole.span, kind)),
+                _ => {}
+            }
+            if let Term::Constant(text) = &self.values.terms()[slot] {
+                hole.kind.is_none().then_some(())?;
+                checks.push(Check::Constant(hole.span, text.clone()));
+            } else if let Some(first) = self.twin(slot) {
+                let (a, b) = (&holes[first], hole);
+                (a.span.start < a.span.end && a.kind.is_none() == b.kind.is_none()).then_some(())?;
+                checks.push(Check::Agree(a.span, b.span, self.varieties[slot]));
+            }
+        }
+        Some(checks.into())
+    }
+
+    /// About how many bytes the slots take.
+    pub fn bytes(&self) -> usize {
+        let constants = self
+            .values
+            .terms()
+            .iter()
+            .filter_map(Term::constant)
+            .map(|text| text.len() + 16);
+        self.kinds.len() * 32 + constants.sum::<usize>()
+    }
+}
