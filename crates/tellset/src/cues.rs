@@ -37,6 +37,8 @@ pub(crate) const COMPONENT_KEY: u32 = 1 << 15;
 pub(crate) const STREAM: u32 = 1 << 16;
 /// Names a place, and so is no URL scheme in `path:/tmp`.
 pub(crate) const PLACE: u32 = 1 << 17;
+/// Is followed by the name of an account.
+pub(crate) const PERSON: u32 = 1 << 18;
 pub(crate) const UNIT: u32 = DURATION_UNIT | SIZE_UNIT;
 
 /// Keys that hold a structured record's message, the likeliest first.
@@ -58,7 +60,7 @@ pub(crate) const TRACE_STARTS: [&str; 7] = [
 pub(crate) const EXCEPTION_ENDS: [&str; 5] =
     ["Error", "Exception", "Throwable", "Interrupt", "Exit"];
 
-const WORDS: [(u32, &str); 18] = [
+const WORDS: [(u32, &str); 19] = [
     (
         MONTH,
         "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july august september october november december",
@@ -80,7 +82,7 @@ const WORDS: [(u32, &str); 18] = [
         "b byte bytes k kb mb gb tb pb kib mib gib tib pib ki mi gi ti g",
     ),
     (BOOLEAN, "true false"),
-    (NOTHING, "null nil none nan undefined"),
+    (NOTHING, "null nil none nan"),
     (
         FAILURE,
         "fail fails failed failure failures failing error errors err fatal panic exception denied refused rejected invalid unable cannot can't couldn't not timeout corrupt corrupted broken lost missing aborted crashed killed bad unreachable unavailable unhealthy mismatch",
@@ -115,6 +117,7 @@ const WORDS: [(u32, &str); 18] = [
         PLACE,
         "path dir directory folder from to src source dst dest target url uri at in",
     ),
+    (PERSON, "user username"),
     (STREAM, "stdout stderr"),
 ];
 
@@ -173,4 +176,11 @@ impl Cues {
 /// Whether `word` has any of `flags`.
 pub(crate) fn is(word: &[u8], flags: u32) -> bool {
     Cues::of(word).any(flags)
+}
+
+/// Whether `word` ends as `started` and `starting` do.
+pub(crate) fn is_verb(word: &[u8]) -> bool {
+    word.len() > 4
+        && (word.ends_with(b"ed") || word.ends_with(b"ing"))
+        && word.iter().all(u8::is_ascii_alphabetic)
 }

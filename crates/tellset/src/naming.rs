@@ -62,13 +62,14 @@ fn word(element: &Element) -> Option<&[u8]> {
 }
 
 fn is_sign(element: &Element, signs: &[u8]) -> bool {
-    matches!(&element.piece, Piece::Constant(Tag::Punct | Tag::Open, text) if signs.contains(&text[0]))
+    matches!(&element.piece, Piece::Constant(Tag::Punct | Tag::Open | Tag::Close, text) if signs.contains(&text[0]))
 }
 
 /// Whether `word` can say what a value is.
 fn is_noun(word: &[u8]) -> bool {
-    let is_verb = word.len() > 4 && (word.ends_with(b"ed") || word.ends_with(b"ing"));
-    word.len() > 1 && !is_verb && !cues::is(word, cues::FUNCTION | cues::EVENT | cues::FAILURE)
+    word.len() > 1
+        && !cues::is_verb(word)
+        && !cues::is(word, cues::FUNCTION | cues::EVENT | cues::FAILURE)
 }
 
 /// The name for the variable at `at`, of type `kind`. `kind_before` is that of the field before it.
@@ -82,7 +83,10 @@ pub(crate) fn from_context(
         .iter()
         .rev()
         .skip_while(|element| is_sign(element, b"\"'`[(<{#/"));
-    let (nearest, second) = (before.next(), before.next());
+    let (nearest, second) = (
+        before.next(),
+        before.find(|element| !is_sign(element, b"\"'")),
+    );
     let assigns = nearest.is_some_and(|sign| is_sign(sign, b"=:"));
     let key = match nearest {
         Some(Element {

@@ -1,14 +1,18 @@
 //! A *frame* is the messages that have the same plain words outside brackets and quotes.
 
+use std::ops::Range;
+
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::Message;
-use crate::Level;
-use crate::cues::{self, Cues};
+use super::outline::{Mark, outline};
+use super::words::{Vocabulary, Word};
+use super::{Message, Use};
 use crate::form::{self, Atom, Tag};
+use crate::{Kind, Level, cues};
 
 /// A message, and which of its atoms are the frame's words.
+#[derive(Clone)]
 pub(super) struct Member {
     pub message: usize,
     pub anchors: Vec<u16>,
@@ -17,46 +21,77 @@ pub(super) struct Member {
 impl Member {
     /// The atoms before the frame's word at `place`, or after its last word.
     pub fn gap<'m, 'a>(&self, place: usize, messages: &'m [Message<'a>]) -> &'m [Atom<'a>] {
+        self.around(place..place, messages)
+    }
+
+    /// The atoms of some of the frame's `words`, with the gaps on both sides.
+    pub fn around<'m, 'a>(
+        &self,
+        words: Range<usize>,
+        messages: &'m [Message<'a>],
+    ) -> &'m [Atom<'a>] {
         let atoms = &messages[self.message].atoms;
-        let start = place
+        &atoms[self.between(words, atoms.len())]
+    }
+
+    fn between(&self, words: Range<usize>, atoms: usize) -> Range<usize> {
+        let before = words
+            .start
             .checked_sub(1)
-            .map_or(0, |before| usize::from(self.anchors[before]) + 1);
-        &atoms[start
-            ..self
-                .anchors
-                .get(place)
-                .map_or(atoms.len(), |&end| end.into())]
+            .map(|before| self.anchors[before]);
+        before.map_or(0, |before| usize::from(before) + 1)
+            ..self.anchors.get(words.end).map_or(atoms, |&end| end.into())
     }
 }
 
 /// What a gap holds in any of a frame's messages.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct Gap {
     pub has_value: bool,
+    /// Whether a value here is more than a number or a time.
+    pub has_text: bool,
     /// Whether words have been taken for values here.
     pub has_words: bool,
+    /// Whether a colon and a space end a label here.
+    pub has_colon: bool,
     /// The sign that the gap starts with, or zero.
     pub first_sign: u8,
     /// The sign that the gap ends with, or zero.
     pub last_sign: u8,
+    /// Whether there is no whitespace from the word before to the word after.
+    pub is_tight: bool,
+    pub touches_previous: bool,
+    pub touches_next: bool,
 }
 
 impl Gap {
-    fn of(atoms: &[Atom<'_>]) -> Self {
+    /// The gap at `range` of a message. `is_text` tells which of its atoms hold text.
+    fn of(all: &[Atom<'_>], range: Range<usize>, is_text: &[bool]) -> Self {
+        let atoms = &all[range.clone()];
         let sign = |atom: Option<&Atom<'_>>| {
             atom.filter(|atom| !atom.tag.is_slot() && !atom.tag.is_word())
                 .map_or(0, |atom| atom.text[0])
         };
         let calls = |atom: &&Atom<'_>| atom.tag != Tag::Open || !atom.spaced;
+        let touches_next = !atoms.is_empty() && all.get(range.end).is_some_and(|next| !next.spaced);
         Self {
             has_value: atoms
                 .iter()
                 .any(|atom| atom.tag.is_slot() || atom.tag == Tag::Open),
+            has_colon: range.clone().any(|at| {
+                all[at].depth == 0
+                    && all[at].is_punct(b":")
+                    && all.get(at + 1).is_some_and(|next| next.spaced)
+            }),
+            has_text: is_text[range].contains(&true),
             has_words: atoms
                 .iter()
                 .any(|atom| atom.tag == Tag::FoldedWord && atom.depth == 0),
             first_sign: sign(atoms.first().filter(calls)),
             last_sign: sign(atoms.last()),
+            is_tight: touches_next && atoms.iter().all(|atom| !atom.spaced),
+            touches_previous: atoms.first().is_some_and(|first| !first.spaced),
+            touches_next,
         }
     }
 
@@ -64,10 +99,33 @@ impl Gap {
         let common = |a, b| if a == b { a } else { 0 };
         Self {
             has_value: self.has_value || other.has_value,
+            has_text: self.has_text || other.has_text,
+            has_colon: self.has_colon && other.has_colon,
             has_words: self.has_words || other.has_words,
             first_sign: common(self.first_sign, other.first_sign),
             last_sign: common(self.last_sign, other.last_sign),
+            is_tight: self.is_tight && other.is_tight,
+            touches_previous: self.touches_previous && other.touches_previous,
+            touches_next: self.touches_next && other.touches_next,
         }
+    }
+
+    /// What the gaps beside two values of one variable have in common.
+    pub fn look(self) -> (bool, u8, u8) {
+        (self.has_value, self.first_sign, self.last_sign)
+    }
+
+    /// Whether it is only whitespace.
+    pub fn is_blank(self) -> bool {
+        self.look() == (false, 0, 0)
+    }
+
+    pub fn starts_with_text(self) -> bool {
+        self.has_text && self.first_sign == 0
+    }
+
+    pub fn ends_with_text(self) -> bool {
+        self.has_text && self.last_sign == 0
     }
 }
 
@@ -85,46 +143,66 @@ pub(super) struct Frame {
 
 impl Frame {
     /// Takes the words in `range` for part of a value.
-    pub fn give_up(&mut self, range: std::ops::Range<usize>) {
+    pub fn give_up(&mut self, range: Range<usize>) {
         self.words.drain(range.clone());
-        let (first_sign, last_sign) = (
-            self.gaps[range.start].first_sign,
-            self.gaps[range.end].last_sign,
-        );
-        self.gaps.splice(
-            range.start..=range.end,
-            [Gap {
-                has_value: true,
-                has_words: true,
-                first_sign,
-                last_sign,
-            }],
-        );
+        let (left, right) = (self.gaps[range.start], self.gaps[range.end]);
+        let gap = Gap {
+            has_value: true,
+            has_text: true,
+            has_words: true,
+            is_tight: false,
+            has_colon: left.has_colon || right.has_colon,
+            last_sign: right.last_sign,
+            touches_next: right.touches_next,
+            ..left
+        };
+        self.gaps.splice(range.start..=range.end, [gap]);
         for member in &mut self.members {
             member.anchors.drain(range.clone());
         }
     }
 }
 
-pub(super) struct Word<'a> {
-    pub text: &'a [u8],
-    pub cues: Cues,
-    pub is_key: bool,
-}
-
-pub(super) type Vocabulary<'a> = Vec<Word<'a>>;
-
 pub(super) fn is_unit(atom: &Atom<'_>) -> bool {
     atom.tag.is_word() && cues::is(atom.text, cues::UNIT)
 }
 
-fn is_anchor(atoms: &[Atom<'_>], at: usize) -> bool {
-    let atom = &atoms[at];
-    let follows_value = at > 0 && atoms[at - 1].tag == Tag::Value;
-    let is_assigned = || atoms.get(at + 1).is_some_and(|next| next.is_punct(b"="));
-    atom.depth == 0
-        && (atom.tag == Tag::Key
-            || atom.tag.is_word() && !(follows_value && is_unit(atom) && !is_assigned()))
+/// The frame's words: those outside groups that are neither units nor part of what `=` assigns.
+fn anchors(atoms: &[Atom<'_>]) -> Vec<u16> {
+    let (mut anchors, mut is_assigned) = (Vec::new(), false);
+    for (at, atom) in atoms.iter().enumerate().filter(|(_, atom)| atom.depth == 0) {
+        let before = at.checked_sub(1).map(|before| &atoms[before]);
+        let next = atoms.get(at + 1);
+        let is_key = next.is_some_and(|next| next.is_punct(b"="));
+        let is_call = next.is_some_and(|next| next.tag == Tag::Open && !next.spaced);
+        is_assigned = before.is_some_and(|before| before.is_punct(b"="))
+            && (is_call || !atom.spaced)
+            || is_assigned && !atom.spaced && !atom.is_punct(b",") && !atom.is_punct(b";");
+        let is_unit = before.is_some_and(|before| before.tag == Tag::Value) && is_unit(atom);
+        if atom.tag == Tag::Key || atom.tag.is_word() && (is_key || !is_unit && !is_assigned) {
+            anchors.push(at as u16);
+        }
+    }
+    anchors
+}
+
+/// For each atom of `message`, whether it is text that may vary: no number, time or `sha256`.
+fn text_values(message: &Message<'_>) -> Vec<bool> {
+    let mut slot = 0;
+    let is_text = |atom: &Atom<'_>| {
+        slot += usize::from(atom.tag.is_slot());
+        let varies_as_text = |used: &Use<'_>| {
+            let (slots, slot) = (&used.entry.slots, used.header_slots + slot - 1);
+            slots.values.terms()[slot].constant().is_none()
+                && matches!(
+                    slots.kinds[slot],
+                    Kind::Text | Kind::Path | Kind::Ip | Kind::Uuid | Kind::Empty
+                )
+        };
+        atom.tag.is_word() && atom.depth > 0 && !is_unit(atom)
+            || atom.tag.is_slot() && message.uses.iter().any(varies_as_text)
+    };
+    message.atoms.iter().map(is_text).collect()
 }
 
 /// An outcome in brackets, as in `job 5 [FAILED]`, tells statements apart. So does everything but
@@ -132,11 +210,15 @@ fn is_anchor(atoms: &[Atom<'_>], at: usize) -> bool {
 fn marks(atoms: &[Atom<'_>], has_anchors: bool) -> u64 {
     let hash = |hash, atom: &Atom<'_>| xxh3_64_with_seed(atom.text, hash);
     if !has_anchors {
+        let signs = outline(atoms).into_iter().fold(0, |hash, mark| match mark {
+            Mark::Sign(sign) | Mark::Group(sign) => xxh3_64_with_seed(&[sign], hash),
+            _ => hash,
+        });
         return atoms
             .iter()
             .filter(|atom| atom.tag.is_word() && atom.depth == 1 && !is_unit(atom))
             .take(4)
-            .fold(0, hash);
+            .fold(signs, hash);
     }
     let outcome = |group: &[Atom<'_>]| matches!(group, [_, word, _] if word.tag == Tag::Signal && cues::is(word.text, cues::FAILURE));
     form::items(atoms)
@@ -151,18 +233,12 @@ pub(super) fn frames<'a>(messages: &[Message<'a>]) -> (Vec<Frame>, Vocabulary<'a
     let mut frames = Vec::with_capacity(messages.len());
     for (index, message) in messages.iter().enumerate() {
         let atoms = &message.atoms;
-        let anchors: Vec<u16> = (0..atoms.len())
-            .filter(|&at| is_anchor(atoms, at))
-            .map(|at| at as u16)
-            .collect();
+        let anchors = anchors(atoms);
+        let is_text = text_values(message);
         let number = |&at: &u16| {
             let Atom { tag, text, .. } = atoms[usize::from(at)];
             *numbers.entry((tag == Tag::Key, text)).or_insert_with(|| {
-                vocabulary.push(Word {
-                    text,
-                    cues: Cues::of(text),
-                    is_key: tag == Tag::Key,
-                });
+                vocabulary.push(Word::new(text, tag == Tag::Key));
                 vocabulary.len() as u32 - 1
             })
         };
@@ -174,7 +250,7 @@ pub(super) fn frames<'a>(messages: &[Message<'a>]) -> (Vec<Frame>, Vocabulary<'a
         frames.push(Frame {
             marks: marks(atoms, !words.is_empty()),
             gaps: (0..=words.len())
-                .map(|place| Gap::of(member.gap(place, messages)))
+                .map(|place| Gap::of(atoms, member.between(place..place, atoms.len()), &is_text))
                 .collect(),
             is_severe: message
                 .uses

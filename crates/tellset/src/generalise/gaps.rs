@@ -2,6 +2,7 @@
 
 use super::Message;
 use super::frames::{Frame, is_unit};
+use super::words::is_address;
 use crate::form::{self, Atom, Tag};
 use crate::template::{Element, Piece, Width};
 
@@ -37,7 +38,7 @@ fn constant(atom: &Atom<'_>) -> Element {
 }
 
 /// Whether two items can stand for one element, or for one group.
-fn alike(a: Stretch<'_, '_>, b: Stretch<'_, '_>) -> bool {
+pub(super) fn alike(a: Stretch<'_, '_>, b: Stretch<'_, '_>) -> bool {
     let is_token =
         |atom: &Atom<'_>| atom.tag.is_word() || atom.tag.is_slot() && !atom.tag.is_span();
     match (&a[0], &b[0]) {
@@ -109,6 +110,15 @@ fn join(stretches: &[Stretch<'_, '_>], depth: u8, pattern: &mut Vec<Element>) {
         .for_each(|back| join_items(&from_end(back), pattern));
 }
 
+/// Whether `atom`, which follows `pattern` in a gap, is a word that was taken for a value.
+fn is_given_up(atom: &Atom<'_>, pattern: &[Element]) -> bool {
+    let is_assigned = pattern.last().is_some_and(
+        |last| matches!(&last.piece, Piece::Constant(Tag::Punct, sign) if **sign == *b"="),
+    );
+    atom.tag.is_word()
+        && (atom.depth == 0 && !is_unit(atom) && !is_assigned || is_address(atom.text))
+}
+
 /// Joins items that are [`alike`].
 fn join_items(items: &[Stretch<'_, '_>], pattern: &mut Vec<Element>) {
     let first = &items[0][0];
@@ -122,10 +132,8 @@ fn join_items(items: &[Stretch<'_, '_>], pattern: &mut Vec<Element>) {
         join(&insides, first.depth + 1, pattern);
         return pattern.push(constant(&items[0][items[0].len() - 1]));
     }
-    if items
-        .iter()
-        .all(|item| !item[0].tag.is_slot() && item[0].text == first.text)
-    {
+    let is_same = |item: &Stretch<'_, '_>| !item[0].tag.is_slot() && item[0].text == first.text;
+    if items.iter().all(is_same) && !is_given_up(first, pattern) {
         return pattern.push(constant(first));
     }
     let is_value = |item: &Stretch<'_, '_>| matches!(item[0].tag, Tag::Value | Tag::Time);

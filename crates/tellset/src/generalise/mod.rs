@@ -7,11 +7,16 @@
 //! 5. Every message goes to the most specific template that matches it, and the templates'
 //!    fields and counts are [measured](measure) on just those messages.
 
+mod columns;
+mod evidence;
 mod frames;
 mod gaps;
+mod known;
 mod measure;
 mod merge;
+mod outline;
 mod places;
+mod words;
 
 use foldhash::HashMap;
 
@@ -87,8 +92,11 @@ pub(crate) fn generalise(entries: &[Entry], format: Option<&HeaderFormat>) -> Ge
     }
     drop(known);
 
-    let frames = merge::merge(frames::frames(&messages), &messages);
-    let patterns = unite(frames.iter().map(|frame| gaps::pattern(frame, &messages)));
+    let (frames, vocabulary) = frames::frames(&messages);
+    let statements = merge::merge(frames, &vocabulary, &messages)
+        .into_iter()
+        .flat_map(|frame| outline::split(frame, &messages));
+    let patterns = unite(statements.map(|frame| gaps::pattern(&frame, &messages)));
     let mut templates = Vec::new();
     let mut assignments = vec![crate::TemplateId(0); entries.len()];
     for (pattern, members) in patterns

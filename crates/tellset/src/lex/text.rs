@@ -17,6 +17,9 @@ const LARGEST_GROUP: usize = 96;
 /// A list with more atoms is one value.
 const LONGEST_LIST: usize = 40;
 
+/// A longer quoted word before a colon is a value, and no key of an object.
+const LONGEST_KEY: usize = 40;
+
 /// The state of a walk over one stretch of text.
 struct Walk<'p, 'a> {
     pass: &'p mut Pass<'a>,
@@ -281,14 +284,17 @@ impl Walk<'_, '_> {
                 || values::location(shape, start).is_some()
                 || values::address(shape, start).is_some()
         };
+        // The name of a type, as in `size=Rect(3, 4)`.
+        let is_type = shape[start].is_ascii_uppercase() && matches!(self.byte(end), b'(' | b'{');
         if !is_word
+            || is_type
             || start > self.at && !spaced
             || is_other_value()
             || end == start + 1 && self.byte(end) == b'\''
         {
             return;
         }
-        while matches!(self.byte(end), b':' | b'+' | b'*' | b'#')
+        while matches!(self.byte(end), b':' | b'+' | b'*' | b'#' | b'|')
             && self.byte(end + 1).is_ascii_alphabetic()
         {
             end = values::compound(shape, end + 1);
@@ -348,8 +354,18 @@ impl Walk<'_, '_> {
             self.entered_until = Some(close);
             return self.push_to(Tag::Punct, at + 1);
         }
+        let is_key = self.byte(close + 1) == b':'
+            && !self.pass.lexer.open_groups.is_empty()
+            && (1..=LONGEST_KEY).contains(&content.len())
+            && content
+                .iter()
+                .all(|&byte| byte.is_ascii_alphabetic() || byte == b'_');
         self.push_to(Tag::Open, at + 1);
-        self.push_value(close, values::kind_of(content));
+        if is_key {
+            self.push_to(Tag::Word, close);
+        } else {
+            self.push_value(close, values::kind_of(content));
+        }
         self.push_to(Tag::Close, close + 1);
     }
 

@@ -100,7 +100,8 @@ pub(super) fn classify(text: &[u8]) -> Compound {
         }
         _ => match Cues::of(text) {
             found if found.any(cues::BOOLEAN) => Kind::Text,
-            found if found.any(cues::NOTHING) => Kind::Empty,
+            // In lower case, `none` is a word of a sentence.
+            found if found.any(cues::NOTHING) && text != b"none" => Kind::Empty,
             found => return Compound::Word(found),
         },
     };

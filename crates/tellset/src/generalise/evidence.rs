@@ -1,0 +1,399 @@
+//! Weighs the evidence that words are values.
+//!
+//! The more words two frames share, and the more their other words look like names, the fewer
+//! alternatives it takes. A word that tells of a failure is never given up for its alternatives.
+
+use std::ops::Range;
+
+use foldhash::HashSet;
+
+use super::Message;
+use super::frames::{Frame, Gap};
+use super::gaps::alike;
+use super::known::Known;
+use super::places::Filling;
+use super::words::{Look, Vocabulary, Word, is_address};
+use crate::{cues, form};
+
+/// Two or three plain alternatives, such as `started` and `stopped`, stay apart.
+const FEW: usize = 4;
+/// Among this many alternatives, even a word of a sentence is one more.
+const MANY: usize = 8;
+/// What it takes when no word at all is shared.
+const CROWD: usize = 32;
+/// The most words of a name.
+const LONGEST_NAME: usize = 6;
+/// How many of a frame's messages stand for it when messages are compared.
+const WITNESSES: usize = 16;
+
+pub(super) struct Court<'c, 'a> {
+    pub frames: &'c [Frame],
+    pub vocabulary: &'c Vocabulary<'a>,
+    pub messages: &'c [Message<'a>],
+    pub known: &'c Known,
+}
+
+/// What surrounds the fillings of a place.
+pub(super) struct Site {
+    /// How many words do.
+    pub context: usize,
+    pub is_first: bool,
+    pub is_last: bool,
+    /// What the word before says.
+    pub cues: cues::Cues,
+    /// Whether the words before already say what happened.
+    pub follows_event: bool,
+    /// Whether other words have already proved to be values here.
+    pub is_variable: bool,
+}
+
+impl<'a> Court<'_, 'a> {
+    pub fn numbers(&self, filling: &Filling) -> &[u32] {
+        &self.frames[filling.frame].words[filling.words.clone()]
+    }
+
+    fn spell<'s>(&'s self, numbers: &'s [u32]) -> impl DoubleEndedIterator<Item = &'s Word<'a>> {
+        numbers.iter().map(|&word| &self.vocabulary[word as usize])
+    }
+
+    fn words(&self, filling: &Filling) -> impl Iterator<Item = &Word<'a>> {
+        self.spell(self.numbers(filling))
+    }
+
+    /// The gaps before, within and after `filling`.
+    fn gaps(&self, filling: &Filling) -> &[Gap] {
+        &self.frames[filling.frame].gaps[filling.words.start..=filling.words.end]
+    }
+
+    fn ends(&self, filling: &Filling) -> (Gap, Gap) {
+        let gaps = self.gaps(filling);
+        (gaps[0], gaps[gaps.len() - 1])
+    }
+
+    pub fn site(&self, filling: &Filling) -> Site {
+        let words = &self.frames[filling.frame].words;
+        let (before, after) = (&words[..filling.words.start], &words[filling.words.end..]);
+        let count = |words| self.spell(words).filter(|word| !word.is_key).count();
+        Site {
+            context: count(before) + count(after),
+            is_first: before.is_empty(),
+            is_last: count(after) == 0,
+            cues: self
+                .spell(before)
+                .next_back()
+                .map(|word| word.cues)
+                .unwrap_or_default(),
+            is_variable: false,
+            follows_event: self.spell(before).any(Word::tells_event),
+        }
+    }
+
+    /// Keys, the names of calls and failures are what statements are made of.
+    pub fn may_be_value(&self, filling: &Filling, site: &Site) -> bool {
+        let names_what_follows = |gap: &Gap| {
+            gap.first_sign == b'='
+                || gap.first_sign == b'(' && !site.cues.any(cues::NAMING) && !site.is_variable
+        };
+        !filling.words.is_empty()
+            && !self
+                .words(filling)
+                .any(|word| word.is_key || word.is_failure())
+            && !self.gaps(filling)[1..].iter().any(names_what_follows)
+    }
+
+    fn is_plain(&self, filling: &Filling) -> bool {
+        let is_title = filling.words.start > 0
+            && filling.words.len() > 1
+            && self.words(filling).all(Word::has_capital);
+        is_title || !self.words(filling).any(Word::is_prose)
+    }
+
+    /// The fillings of `place` that are values.
+    pub fn values_at<'p>(&self, place: &'p [Filling]) -> Vec<&'p Filling> {
+        // The frame that has a value where the others have words.
+        let host = place
+            .iter()
+            .find(|filling| filling.words.is_empty() && self.gaps(filling)[0].has_value);
+        let site = Site {
+            is_variable: host.is_some_and(|host| self.gaps(host)[0].has_words),
+            ..self.site(&place[0])
+        };
+        let candidates: Vec<&Filling> = place
+            .iter()
+            .filter(|filling| self.may_be_value(filling, &site))
+            .collect();
+
+        let mut singles = candidates.clone();
+        singles.retain(|filling| filling.words.len() == 1);
+        let surroundings = |filling: &Filling| {
+            let (left, right) = self.ends(filling);
+            (
+                left.look(),
+                right.look(),
+                self.frames[filling.frame].is_severe,
+            )
+        };
+        singles.sort_by_key(|filling| surroundings(filling));
+        let mut values: Vec<&Filling> = singles
+            .chunk_by(|a, b| surroundings(a) == surroundings(b))
+            .flat_map(|alike| self.varied_words(alike, &site))
+            .collect();
+        values.extend(self.varied_names(&candidates, &site));
+        values.extend(self.free_text(place, &site, host));
+        values.extend(self.known_values(place, &site, host));
+        if let Some(host) = host {
+            let joins = |filling: &&Filling| self.joins_value(filling, host, &site);
+            values.extend(candidates.into_iter().filter(joins));
+        }
+        values
+    }
+
+    /// Those of some single words in like surroundings that have enough alternatives.
+    pub fn varied_words<'p>(&self, alike: &[&'p Filling], site: &Site) -> Vec<&'p Filling> {
+        let (left, right) = self.ends(alike[0]);
+        let word = |filling: &Filling| &self.vocabulary[self.numbers(filling)[0] as usize];
+        let plain = || {
+            alike
+                .iter()
+                .copied()
+                .filter(|filling| self.is_plain(filling))
+        };
+        let count = |holds: &dyn Fn(&Word<'_>) -> bool| {
+            plain().filter(|filling| holds(word(filling))).count()
+        };
+        let is_cued = site.cues.any(cues::NAMING) && left.is_blank();
+        let is_labelled = left.last_sign == b':'
+            && !left.has_value
+            && !right.has_value
+            && (site.is_last || right.first_sign != 0);
+        let starts_sentence = site.is_first || b":.]-|".contains(&left.last_sign);
+        let others = count(&|word| !word.cues.any(cues::NAMING));
+        let is_neutral = |word: &Word<'_>| !word.cues.any(cues::NAMING) && !word.has_event_part();
+        // A function's name often leads its messages.
+        let names = count(&|word| {
+            is_neutral(word)
+                && (word.look == Look::Name || word.look == Look::Identifier && !starts_sentence)
+        });
+        let proper =
+            count(&|word| is_neutral(word) && word.look != Look::Plain && !starts_sentence);
+        // A word just before a value usually says what the value is.
+        let is_label = right.has_value && matches!(right.first_sign, 0 | b':') && !site.is_first;
+
+        if others >= if site.context == 0 { CROWD } else { MANY } {
+            return alike.to_vec();
+        }
+        let is_code = |filling: &Filling| word(filling).look == Look::Capitals;
+        let codes = alike.iter().filter(|filling| is_code(filling)).count();
+        let is_enough = match site.context {
+            0 => return Vec::new(),
+            1 => (is_labelled || is_cued) && others >= FEW || names >= FEW,
+            _ => {
+                (is_cued || is_labelled) && count(&is_neutral) >= 2
+                    || names >= 2
+                    || proper >= 3
+                    || others >= FEW && !is_label
+            }
+        };
+        let is_value = |filling: &&Filling| {
+            is_enough && (is_labelled || self.is_plain(filling)) || codes >= FEW && is_code(filling)
+        };
+        alike.iter().copied().filter(is_value).collect()
+    }
+
+    fn is_name(&self, filling: &Filling) -> bool {
+        filling.words.len() <= LONGEST_NAME
+            && self.is_plain(filling)
+            && self.gaps(filling).iter().all(|gap| !gap.has_value)
+    }
+
+    /// How many different ways the fillings begin, or end if those are fewer.
+    fn variety(&self, fillings: &[&Filling]) -> usize {
+        let different = |pick: fn(&[u32]) -> Option<&u32>| {
+            let words = fillings.iter().map(|filling| pick(self.numbers(filling)));
+            words.collect::<HashSet<_>>().len()
+        };
+        different(<[u32]>::first).min(different(<[u32]>::last))
+    }
+
+    /// Names of several words in the middle of a sentence.
+    fn varied_names<'p>(&self, candidates: &[&'p Filling], site: &Site) -> Vec<&'p Filling> {
+        let is_enclosed = !site.is_first && !site.is_last && site.context >= 3;
+        let mut names = candidates.to_vec();
+        names.retain(|filling| is_enclosed && self.is_name(filling));
+        if self.variety(&names) < FEW {
+            names.clear();
+        }
+        names
+    }
+
+    /// Whatever follows `reason:`, or the colon of a sentence that is complete without it.
+    fn free_text<'p>(
+        &self,
+        place: &'p [Filling],
+        site: &Site,
+        host: Option<&Filling>,
+    ) -> Vec<&'p Filling> {
+        let is_quoted = site.cues.any(cues::QUOTING);
+        if !site.is_last || !is_quoted && !(site.follows_event && site.context >= 2) {
+            return Vec::new();
+        }
+        let is_tail = |filling: &&Filling| {
+            let left = self.gaps(filling)[0];
+            !filling.words.is_empty()
+                && (left.first_sign == b':' || left.last_sign == b':' && !is_quoted)
+                && !self.words(filling).any(|word| word.is_key)
+        };
+        let mut tails: Vec<&Filling> = place.iter().filter(is_tail).collect();
+        let is_enough = if is_quoted {
+            tails.len() + usize::from(host.is_some()) >= 2
+        } else {
+            self.variety(&tails) >= FEW || site.is_variable
+        };
+        if !is_enough {
+            tails.clear();
+        }
+        tails
+    }
+
+    /// Fillings that are values in other statements too.
+    fn known_values<'p>(
+        &self,
+        place: &'p [Filling],
+        site: &Site,
+        host: Option<&Filling>,
+    ) -> Vec<&'p Filling> {
+        let is_known = |filling: &&Filling| {
+            self.known.is_value(self.numbers(filling))
+                && (self.is_plain(filling) || self.is_subject(filling))
+                && self.ends(filling).1.first_sign != b'='
+        };
+        let mut known: Vec<&Filling> = place.iter().filter(is_known).collect();
+        let is_subject = |filling: &&Filling| self.is_subject(filling);
+        if known.len() + usize::from(host.is_some()) < 2
+            || site.context < 2 && !known.iter().all(is_subject)
+        {
+            known.clear();
+        }
+        known
+    }
+
+    /// Whether `filling` names what the message is about: `disk at /a: …`.
+    fn is_subject(&self, filling: &Filling) -> bool {
+        let right = self.ends(filling).1;
+        filling.words.start == 0 && right.has_value && right.has_colon
+    }
+
+    /// Whether `first`, which may be empty, and `second` can be two values of one variable.
+    pub fn may_alternate(&self, first: &Filling, second: &Filling) -> bool {
+        let site = self.site(second);
+        if !self.may_be_value(second, &site) || site.context == 0 {
+            return false;
+        }
+        let (left, right) = self.ends(second);
+        if first.words.is_empty() {
+            let is_noun = |word: &Word<'_>| !word.cues.any(!0);
+            return self.gaps(first)[0].has_text
+                && self.words(second).all(is_noun)
+                && (left.ends_with_text() || right.starts_with_text());
+        }
+        let is_neutral =
+            |filling| self.is_plain(filling) && !self.words(filling).any(Word::has_event_part);
+        let looks = |(left, right): (Gap, Gap)| (left.look(), right.look());
+        self.may_be_value(first, &site)
+            && (self.is_subject(first) && self.is_subject(second)
+                || is_neutral(first)
+                    && is_neutral(second)
+                    && looks(self.ends(first)) == looks((left, right)))
+    }
+
+    /// Whether `filling` is one more value of the variable that `host` has in its place.
+    fn joins_value(&self, filling: &Filling, host: &Filling, site: &Site) -> bool {
+        let (gap, (left, right)) = (self.gaps(host)[0], self.ends(filling));
+        if self.frames[host.frame].is_severe != self.frames[filling.frame].is_severe {
+            return false;
+        }
+        let are_names = self.words(filling).all(|word| word.look == Look::Name);
+        let signs_agree = gap.first_sign == left.first_sign && gap.last_sign == right.last_sign;
+        let lines_up = || {
+            filling.words.len() == 1
+                && (signs_agree && !left.has_value && !right.has_value
+                    || self.lines_up(filling, host))
+        };
+        // A word is a likely value where other text stands, and less so among numbers.
+        let needed = match gap {
+            _ if gap.has_words || are_names => 1,
+            _ if gap.has_text => 2,
+            _ => FEW,
+        };
+        let is_plain = self.is_plain(filling);
+        let inner = &self.gaps(filling)[1..filling.words.len()];
+        let is_one_token = inner.iter().all(|gap| gap.is_tight)
+            && (!inner.is_empty()
+                || left.touches_next
+                || right.touches_previous && right.has_value);
+        site.context >= needed
+            && ((is_plain
+                || gap.has_words && (!site.is_last || right.has_value) && site.context >= 2)
+                && lines_up()
+                || gap.has_text && is_one_token && !site.is_last
+                || gap.has_text && are_names && (left.ends_with_text() || right.starts_with_text())
+                || gap.has_words
+                    && site.context >= 3
+                    && !site.is_first
+                    && !site.is_last
+                    && self.is_name(filling))
+    }
+
+    /// Whether a message of `host` has a value for the word of `filling`, and the same signs.
+    fn lines_up(&self, filling: &Filling, host: &Filling) -> bool {
+        let own =
+            self.frames[filling.frame].members[0].around(filling.words.clone(), self.messages);
+        self.frames[host.frame]
+            .members
+            .iter()
+            .take(WITNESSES)
+            .any(|member| {
+                let other = member.gap(host.words.start, self.messages);
+                form::items(own).count() == form::items(other).count()
+                    && form::items(own)
+                        .zip(form::items(other))
+                        .all(|(a, b)| alike(a, b))
+            })
+    }
+
+    /// The words of `frame` that are values although no other frame says so.
+    pub fn lone_values(&self, frame: &Frame) -> Vec<Range<usize>> {
+        let words: Vec<&Word<'_>> = self
+            .spell(&frame.words)
+            .filter(|word| !word.is_key)
+            .collect();
+        let is_value = |&at: &usize| {
+            let (word, left, right) = (words[at], frame.gaps[at], frame.gaps[at + 1]);
+            let follows = |back: usize, flags| {
+                at.checked_sub(back)
+                    .is_some_and(|before| words[before].cues.any(flags))
+            };
+            let ends_phrase = right.first_sign != 0
+                || words
+                    .get(at + 1)
+                    .is_none_or(|next| next.cues.any(cues::FUNCTION));
+            let is_named = left.is_blank()
+                && (follows(1, cues::NAMING) && self.known.was_after(&frame.words, at)
+                    || follows(1, cues::PERSON) && follows(2, cues::FUNCTION) && ends_phrase
+                    || right.is_blank() && self.known.was_between(&frame.words, at));
+            let is_part = self.known.is_fragment(frame.words[at])
+                && (left.ends_with_text() || right.starts_with_text());
+            let may_go = words.len() > 2 && !word.is_prose() && !b"=(".contains(&right.first_sign);
+            words.len() > 1 && is_part || may_go && (is_named || is_address(word.text))
+        };
+        let values: Vec<_> = (0..words.len())
+            .filter(is_value)
+            .map(|at| at..at + 1)
+            .collect();
+        if values.len() == words.len() {
+            Vec::new()
+        } else {
+            values
+        }
+    }
+}
