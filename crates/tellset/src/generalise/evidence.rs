@@ -8,7 +8,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use super::Message;
-use super::frames::{Frame, Gap};
+use super::frames::{Content, Frame, Gap, Member};
 use super::gaps::alike;
 use super::known::Known;
 use super::places::Filling;
@@ -313,52 +313,47 @@ impl<'a> Court<'_, 'a> {
             return false;
         }
         let are_names = self.words(filling).all(|word| word.look == Look::Name);
-        let signs_agree = gap.first_sign == left.first_sign && gap.last_sign == right.last_sign;
-        let lines_up = || {
-            filling.words.len() == 1
-                && (signs_agree && !left.has_value && !right.has_value
-                    || self.lines_up(filling, host))
-        };
-        // A word is a likely value where other text stands, and less so among numbers.
-        let needed = match gap {
-            _ if gap.has_words || are_names => 1,
-            _ if gap.has_text => 2,
-            _ => FEW,
-        };
         let is_plain = self.is_plain(filling);
+        // A word is a likely value where other words stand, and less so among numbers.
+        let replaces_value = match self.counterpart(filling, host) {
+            None => false,
+            Some(Content::Words) if is_plain => site.context >= 1,
+            Some(Content::Words) => site.context >= 2 && (!site.is_last || right.has_value),
+            Some(_) if are_names => site.context >= 1,
+            Some(_) if site.cues.any(cues::NAMING) && left.is_blank() => is_plain && site.context >= 2,
+Some(Content::Text) => is_plain && site.context >= 2,
+            Some(Content::Number) => is_plain && site.context >= FEW,
+        };
         let inner = &self.gaps(filling)[1..filling.words.len()];
         let is_one_token = inner.iter().all(|gap| gap.is_tight)
-            && (!inner.is_empty()
-                || left.touches_next
-                || right.touches_previous && right.has_value);
-        site.context >= needed
-            && ((is_plain
-                || gap.has_words && (!site.is_last || right.has_value) && site.context >= 2)
-                && lines_up()
-                || gap.has_text && is_one_token && !site.is_last
-                || gap.has_text && are_names && (left.ends_with_text() || right.starts_with_text())
-                || gap.has_words
-                    && site.context >= 3
-                    && !site.is_first
-                    && !site.is_last
-                    && self.is_name(filling))
+            && (!inner.is_empty() || left.touches_next || right.touches_previous && right.has_value);
+        let is_enclosed = !site.is_first && !site.is_last;
+        replaces_value
+            || gap.has_text && is_one_token && !site.is_last && site.context >= 2
+            || gap.has_text && are_names && (left.ends_with_text() || right.starts_with_text())
+            || gap.has_words && site.context >= 3 && is_enclosed && self.is_name(filling)
     }
 
-    /// Whether a message of `host` has a value for the word of `filling`, and the same signs.
-    fn lines_up(&self, filling: &Filling, host: &Filling) -> bool {
-        let own =
-            self.frames[filling.frame].members[0].around(filling.words.clone(), self.messages);
-        self.frames[host.frame]
-            .members
-            .iter()
-            .take(WITNESSES)
-            .any(|member| {
-                let other = member.gap(host.words.start, self.messages);
-                form::items(own).count() == form::items(other).count()
-                    && form::items(own)
-                        .zip(form::items(other))
-                        .all(|(a, b)| alike(a, b))
-            })
+    /// What `host` has for the one word of `filling`, if the signs around both are the same.
+    fn counterpart(&self, filling: &Filling, host: &Filling) -> Option<Content> {
+        let (gap, (left, right)) = (self.gaps(host)[0], self.ends(filling));
+        if filling.words.len() != 1 {
+            return None;
+        }
+        if !left.has_value && !right.has_value && gap.look() == (true, left.first_sign, right.last_sign) {
+            return Some(gap.content());
+        }
+        let member = &self.frames[filling.frame].members[0];
+        let own = member.around(filling.words.clone(), self.messages);
+        let position = form::items(member.gap(filling.words.start, self.messages)).count();
+        let content = |member: &Member| {
+            let other = member.gap(host.words.start, self.messages);
+            let lines_up = form::items(own).count() == form::items(other).count()
+                && form::items(own).zip(form::items(other)).all(|(a, b)| alike(a, b));
+            let offset = form::items(other).take(position).map(<[_]>::len).sum();
+            lines_up.then(|| member.content(host.words.start, offset, self.messages))
+        };
+        self.frames[host.frame].members.iter().take(WITNESSES).filter_map(content).max()
     }
 
     /// The words of `frame` that are values although no other frame says so.

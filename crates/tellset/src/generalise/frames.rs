@@ -34,6 +34,17 @@ impl Member {
         &atoms[self.between(words, atoms.len())]
     }
 
+    /// What the atom at `offset` in the gap at `place` holds.
+    pub fn content(&self, place: usize, offset: usize, messages: &[Message<'_>]) -> Content {
+        let message = &messages[self.message];
+        let at = self.between(place..place, message.atoms.len()).start + offset;
+        match &message.atoms[at] {
+            atom if atom.tag.is_folded() || atom.tag.is_word() && !is_unit(atom) => Content::Words,
+            _ if text_values(message)[at] => Content::Text,
+            _ => Content::Number,
+        }
+    }
+
     fn between(&self, words: Range<usize>, atoms: usize) -> Range<usize> {
         let before = words
             .start
@@ -42,6 +53,14 @@ impl Member {
         before.map_or(0, |before| usize::from(before) + 1)
             ..self.anchors.get(words.end).map_or(atoms, |&end| end.into())
     }
+}
+
+/// What a variable has held, by how likely that makes a word as its next value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Content {
+    Number,
+    Text,
+    Words,
 }
 
 /// What a gap holds in any of a frame's messages.
@@ -107,6 +126,14 @@ impl Gap {
             is_tight: self.is_tight && other.is_tight,
             touches_previous: self.touches_previous && other.touches_previous,
             touches_next: self.touches_next && other.touches_next,
+        }
+    }
+
+    pub fn content(self) -> Content {
+        match self {
+            _ if self.has_words => Content::Words,
+            _ if self.has_text => Content::Text,
+            _ => Content::Number,
         }
     }
 
