@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use crate::covers::try_any;
 use crate::{
     Budget, Cover, Covers, Exhausted, Learner, Memory, Pattern, Remembers, Step, Symbol, Values,
 };
@@ -87,23 +86,102 @@ impl<S: Symbol> Learner for LeastCovers<S> {
             let variables: usize = cover.patterns().map(Pattern::variables).sum();
             (cover.patterns().len(), variables)
         });
-        let mut members: Vec<_> = kept.into_iter().cloned().collect();
-        let mut taken = Vec::new();
+        let mut least = Antichain {
+            covers: Vec::new(),
+            signatures: Vec::new(),
+        };
+        for cover in kept {
+            least.push(cover.clone(), Signature::all(cover, budget)?);
+        }
         for candidate in candidates {
-            let is_below = |member: &Cover<S>| {
-                taken.clear();
-                embeds(member.shared(), candidate.shared(), &mut taken, budget)
-            };
-            if !try_any(&members, is_below)? {
-                members.push(candidate);
+            let signatures = Signature::all(&candidate, budget)?;
+            if !least.has_one_below(&candidate, &signatures, budget)? {
+                least.push(candidate, signatures);
             }
         }
-        self.covers.replace(members);
+        self.covers.replace(least.covers);
         Ok(Step::Changed)
     }
 
     fn guess(&self) -> Option<Covers<S>> {
         self.covers().cloned()
+    }
+}
+
+/// Some of what a pattern demands of a word, as bits: a generalisation demands a subset. Comparing
+/// these settles nearly all of the comparisons between covers, which are quadratic in number.
+#[derive(Clone, Copy)]
+struct Signature([u64; 4]);
+
+impl Signature {
+    /// The leading positions whose pairs get a bit each. The other bits mark constants.
+    const PAIRED: usize = 22;
+    const PAIRS: usize = Self::PAIRED * (Self::PAIRED - 1) / 2;
+
+    fn of<S: Eq>(pattern: &Pattern<S>) -> Self {
+        let (terms, mut bits) = (pattern.terms(), [0; 4]);
+        let mut set = |bit: usize, on: bool| bits[bit / 64] |= u64::from(on) << (bit % 64);
+        for (position, term) in terms.iter().enumerate() {
+            set(
+                Self::PAIRS + position % (256 - Self::PAIRS),
+                term.constant().is_some(),
+            );
+            for earlier in (0..position).take_while(|_| position < Self::PAIRED) {
+                set(
+                    position * (position - 1) / 2 + earlier,
+                    terms[earlier] == *term,
+                );
+            }
+        }
+        Self(bits)
+    }
+
+    fn all<S: Eq>(cover: &Cover<S>, budget: &mut Budget) -> Result<Vec<Self>, Exhausted> {
+        budget.spend(Self::PAIRS * cover.patterns().len())?;
+        Ok(cover.patterns().map(Self::of).collect())
+    }
+
+    fn may_generalise(&self, specific: &Self) -> bool {
+        let unmet = self
+            .0
+            .iter()
+            .zip(specific.0)
+            .map(|(ours, theirs)| ours & !theirs);
+        unmet.fold(0, |all, bits| all | bits) == 0
+    }
+}
+
+/// Covers of which none is below another, with their patterns' signatures side by side.
+struct Antichain<S> {
+    covers: Vec<Cover<S>>,
+    signatures: Vec<Signature>,
+}
+
+impl<S: Symbol> Antichain<S> {
+    fn push(&mut self, cover: Cover<S>, signatures: Vec<Signature>) {
+        self.covers.push(cover);
+        self.signatures.extend(signatures);
+    }
+
+    fn has_one_below(
+        &self,
+        upper: &Cover<S>,
+        general: &[Signature],
+        budget: &mut Budget,
+    ) -> Result<bool, Exhausted> {
+        let mut rest = &self.signatures[..];
+        for cover in &self.covers {
+            let specific;
+            (specific, rest) = rest.split_at(cover.shared().len());
+            budget.spend(1)?;
+            let has_counterpart = |ours| general.iter().any(|theirs| theirs.may_generalise(ours));
+            if specific.iter().all(has_counterpart)
+                && embeds(cover.shared(), upper.shared(), &mut Vec::new(), budget)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -117,7 +195,7 @@ fn embeds<S: Symbol>(
     let Some((first, rest)) = specific.split_first() else {
         return Ok(true);
     };
-    budget.spend(general.len())?;
+    budget.spend(general.len() * first.len())?;
     for (index, pattern) in general.iter().enumerate() {
         if !taken.contains(&index) && pattern.generalises(first) {
             taken.push(index);
