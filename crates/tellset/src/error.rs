@@ -24,6 +24,14 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// A model could not be read, written or used as asked.
+    #[error("{name}: {cause}")]
+    Model {
+        /// The model's file, or what else it is called.
+        name: String,
+        /// What is wrong with it.
+        cause: String,
+    },
     /// A setting makes no sense.
     #[error("{0}")]
     Setting(String),

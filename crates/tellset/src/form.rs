@@ -1,7 +1,9 @@
 //! A *form* is a record without its values: a sequence of atoms, packed into bytes.
 
 /// What an atom is. Saved models hold these numbers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub(crate) enum Tag {
     Word = 0,
     /// A word that tells a level or an outcome, which folding must not hide.

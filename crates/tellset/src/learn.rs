@@ -84,7 +84,7 @@ impl Progress {
 pub fn learn(sources: &[Source], options: &Options) -> Result<Model> {
     let rules = Rules::new(&options.settings)?;
     let (summary, lines) = summarise(sources, &rules, options)?;
-    Model::new(rules, summary, lines)
+    Ok(Model::new(rules, summary, lines)?.drawn_from(sources))
 }
 
 /// The settled summary of `sources`, and how many lines they have.

@@ -137,6 +137,12 @@ impl Miner {
         self.clone().finish()
     }
 
+    /// What has been learned, to be merged with what other miners have.
+    pub fn into_shard(mut self) -> crate::Shard {
+        self.settle(self.shares.summary);
+        crate::Shard::new(self.rules, self.summary, self.lines)
+    }
+
     /// The model of all text.
     pub fn finish(mut self) -> Result<Model> {
         self.settle(self.shares.summary);

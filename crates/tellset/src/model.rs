@@ -6,8 +6,9 @@ use crate::generalise::generalise;
 use crate::header::Header;
 use crate::matcher::Matcher;
 use crate::settings::Rules;
+use crate::store::Readers;
 use crate::summary::Summary;
-use crate::{Error, Field, Result, Settings, Template, TemplateId};
+use crate::{Error, Field, Options, Result, Settings, Shard, Source, Template, TemplateId};
 
 /// The templates of a log, and the summary that they were drawn from.
 #[derive(Clone, Debug)]
@@ -21,6 +22,9 @@ pub struct Model {
     /// For each entry of the summary, the id of its template.
     pub(crate) assignments: Vec<TemplateId>,
     pub(crate) lines: u64,
+    /// Whether the summary was left out. If it was, `summary` and `assignments` are empty.
+    pub(crate) is_redacted: bool,
+    pub(crate) readers: Readers,
 }
 
 impl Model {
@@ -51,7 +55,72 @@ impl Model {
             summary,
             assignments: found.assignments,
             lines,
+            is_redacted: false,
+            readers: Readers::Owner,
         })
+    }
+
+    /// Lets those who can read all of `sources` read the model's file.
+    pub(crate) fn drawn_from(mut self, sources: &[Source]) -> Self {
+        self.readers = Readers::of_sources(sources);
+        self
+    }
+
+    /// The templates alone, to share or commit. The result can be shown, matched, exported and
+    /// compared, but not merged or updated.
+    #[must_use]
+    pub fn redacted(&self) -> Self {
+        let mut summary = Summary::default();
+        summary.budget_reached = self.budget_reached();
+        Self {
+            rules: self.rules.clone(),
+            header: self.header.clone(),
+            header_fields: self.header_fields.clone(),
+            templates: self.templates.clone(),
+            matcher: self.matcher.clone(),
+            summary,
+            assignments: Vec::new(),
+            is_redacted: true,
+            ..*self
+        }
+    }
+
+    /// Whether the model is [`redacted`](Self::redacted).
+    pub fn is_redacted(&self) -> bool {
+        self.is_redacted
+    }
+
+    /// The model of all the logs that `models` were learned from, within `memory` bytes.
+    ///
+    /// ```
+    /// use tellset::{Model, Options, Source};
+    ///
+    /// let learn = |text| tellset::learn(&[Source::from_bytes(text)], &Options::default());
+    /// let parts = [learn("job 1 done\n")?, learn("job 2 done\n")?];
+    /// let whole = Model::merge(parts, Options::DEFAULT_MEMORY)?;
+    /// assert_eq!(whole, learn("job 1 done\njob 2 done\n")?);
+    /// # Ok::<(), tellset::Error>(())
+    /// ```
+    pub fn merge(models: impl IntoIterator<Item = Self>, memory: usize) -> Result<Self> {
+        Shard::merge_all(models.into_iter().map(Shard::try_from), memory)?.finish()
+    }
+
+    /// The model of the logs so far and of `sources`. They are read with the model's settings,
+    /// which `options` may repeat but not change.
+    pub fn update(&self, sources: &[Source], options: &Options) -> Result<Self> {
+        let mut shard = Shard::try_from(self.clone())?;
+        let options = Options {
+            settings: self.settings_under(&options.settings)?,
+            ..options.clone()
+        };
+        shard.merge(Shard::learn(sources, &options)?, options.memory)?;
+        shard.finish()
+    }
+
+    /// The model's settings, unless `given` overrides one of them with something else.
+    pub fn settings_under(&self, given: &Settings) -> Result<Settings> {
+        crate::store::check_overrides(self.settings(), given)?;
+        Ok(self.settings().clone())
     }
 
     /// The templates, the most common first.

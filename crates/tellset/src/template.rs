@@ -64,7 +64,7 @@ pub struct Field {
 }
 
 /// How much a variable has spanned in the records seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Width {
     /// One value, such as a number, an id or the content of quotes.
     Value,
@@ -74,16 +74,16 @@ pub(crate) enum Width {
     Any,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Piece {
-    Constant(Tag, Box<[u8]>),
+    Constant(Tag, #[serde(with = "serde_bytes")] Box<[u8]>),
     /// A token with digits that reads as a word and never varied: `sha256`.
-    Fixed(Box<[u8]>),
+    Fixed(#[serde(with = "serde_bytes")] Box<[u8]>),
     Variable(Width),
 }
 
 /// Whether whitespace preceded an element in the records seen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Spacing {
     Never,
     Sometimes,
@@ -91,7 +91,7 @@ pub(crate) enum Spacing {
 }
 
 /// One constant or variable of a template.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Element {
     pub piece: Piece,
     /// How many groups enclose it.
@@ -113,7 +113,7 @@ impl Element {
 }
 
 /// One statement of a log.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Template {
     /// The hash of `text`.
     pub id: TemplateId,

@@ -20,15 +20,16 @@ use slots::{Check, Hole, Slots};
 const FEWEST_BETWEEN_FOLDS: usize = 4096;
 
 /// All records of one form.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Entry {
+    #[serde(with = "serde_bytes")]
     pub form: Box<[u8]>,
     pub slots: Slots,
     pub tally: Tally,
 }
 
 /// Statistics that stand beside what is learned, and never steer it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Tally {
     pub count: u64,
     /// The first line, from 1, counting on through all inputs.

@@ -10,7 +10,7 @@ use crate::scan::{Line, Span};
 
 /// A lossy set of the values that agreeing slots have held: one bit per hash. It saturates as soon
 /// as it shows enough different values to rule out chance, and so keeps no trace of them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Variety(pub u32);
 
 impl Variety {
@@ -38,10 +38,11 @@ impl Variety {
 }
 
 /// The slots of a form, joined over its records.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Slots {
     /// One term per slot. Only a value that reads as a word, such as `sha256`, is ever a constant.
     /// Slots that have always agreed share a variable.
+    #[serde(with = "crate::store::terms")]
     pub values: Pattern<Box<[u8]>>,
     pub kinds: Box<[Kind]>,
     /// Empty for a slot that agrees with no other.

@@ -1,0 +1,90 @@
+//! Checks that loaded data keeps what the engine takes for granted. A checksum only shows that a
+//! file is as its writer left it.
+
+use foldhash::HashSet;
+
+use super::contents::Contents;
+use crate::form::{self, LONGEST_ATOM, Tag};
+use crate::summary::Entry;
+use crate::template::Piece;
+use crate::{Template, TemplateId};
+
+/// Larger counts could overflow as they are added up.
+const LARGEST_COUNT: u64 = 1 << 60;
+
+pub(super) fn check(contents: &Contents<'_>) -> Result<(), String> {
+    let require = |holds: bool, cause: &str| holds.then_some(()).ok_or(cause.to_owned());
+    let entries = contents.summary.as_deref().unwrap_or_default();
+    if let Some(at) = entries.iter().position(|entry| !is_sound_entry(entry)) {
+        return Err(format!("entry {at} of its summary is malformed"));
+    }
+    require(
+        entries.is_sorted_by(|a, b| a.form < b.form),
+        "its summary is out of order",
+    )?;
+    let records = entries.iter().map(|entry| entry.tally.count);
+    require(
+        contents.lines < LARGEST_COUNT && records.fold(0, u64::saturating_add) < LARGEST_COUNT,
+        "its counts are too large",
+    )?;
+    let Some(learned) = &contents.learned else {
+        return require(contents.summary.is_some(), "it holds nothing");
+    };
+    let templates = &learned.templates;
+    if let Some(template) = templates.iter().find(|t| !is_sound_template(t)) {
+        return Err(format!("template {} is malformed", template.id));
+    }
+    let records = templates.iter().map(|template| template.count);
+    require(
+        records.fold(0, u64::saturating_add) < LARGEST_COUNT,
+        "its counts are too large",
+    )?;
+    let ids: HashSet<TemplateId> = templates.iter().map(|template| template.id).collect();
+    require(
+        learned.assignments.len() == entries.len()
+            && learned.assignments.iter().all(|id| ids.contains(id)),
+        "its templates do not fit its summary",
+    )
+}
+
+fn is_sound_text(tag: Tag, text: &[u8]) -> bool {
+    let may_be_empty = tag.is_slot() || matches!(tag, Tag::Key | Tag::HeaderKey);
+    text.len() <= LONGEST_ATOM && (may_be_empty || !text.is_empty())
+}
+
+fn is_sound_entry(entry: &Entry) -> bool {
+    let (mut bytes, mut slots, mut open) = (0, 0, 0);
+    for atom in form::atoms(&entry.form) {
+        open -= i32::from(atom.tag == Tag::Close);
+        if open != i32::from(atom.depth) || !is_sound_text(atom.tag, atom.text) {
+            return false;
+        }
+        open += i32::from(atom.tag == Tag::Open);
+        bytes += atom.packed_len();
+        slots += usize::from(atom.tag.is_slot());
+    }
+    let lengths = [
+        entry.slots.values.len(),
+        entry.slots.kinds.len(),
+        entry.slots.varieties.len(),
+    ];
+    bytes == entry.form.len() && open == 0 && lengths == [slots; 3] && entry.tally.count > 0
+}
+
+/// Variables, and only they, have fields, which are numbered by their first variable.
+pub(crate) fn is_sound_template(template: &Template) -> bool {
+    let mut fields = 0;
+    let are_sound = template
+        .elements
+        .iter()
+        .all(|element| match (&element.piece, element.field) {
+            (Piece::Variable(_), Some(field)) => {
+                fields += usize::from(field == fields);
+                field < fields
+            }
+            (Piece::Constant(tag, text), None) => is_sound_text(*tag, text),
+            (Piece::Fixed(_), None) => true,
+            _ => false,
+        });
+    are_sound && fields == template.fields.len() && template.id == TemplateId::of(&template.text)
+}
