@@ -51,6 +51,7 @@ mod store;
 mod summary;
 pub mod table;
 mod template;
+pub mod time;
 pub mod words;
 
 pub use error::{Error, Result};

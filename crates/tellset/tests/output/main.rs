@@ -1,0 +1,3 @@
+//! What leaves the engine: times, rows and exported expressions.
+
+mod time;
