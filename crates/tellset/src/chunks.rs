@@ -169,6 +169,9 @@ impl Chunks {
             }
         }
         let text = &mut buffer[..filled];
+        if self.lines_end_in_cr.is_none() && crate::Model::starts(text) {
+            return Err(self.refuse("this is a tellset model, and no log".to_owned()));
+        }
         if self.lines_end_in_cr.is_none() && is_binary(text) {
             return Err(
                 self.refuse("this is binary data, or UTF-16 without a byte order mark".to_owned())

@@ -10,6 +10,8 @@ use crate::Outcome;
 pub enum Command {
     Learn(logs::learn::Args),
     Parse(logs::parse::Args),
+    Show(logs::show::Args),
+    Merge(logs::merge::Args),
     Pattern(Box<exact::pattern::Args>),
     Common(exact::common::Args),
     Plan(exact::plan::Args),
@@ -21,6 +23,8 @@ impl Command {
         match self {
             Self::Learn(args) => logs::learn::run(args),
             Self::Parse(args) => logs::parse::run(args),
+            Self::Show(args) => logs::show::run(args),
+            Self::Merge(args) => logs::merge::run(args),
             Self::Pattern(args) => exact::pattern::run(*args),
             Self::Common(args) => exact::common::run(args),
             Self::Plan(args) => exact::plan::run(args),

@@ -320,13 +320,17 @@ impl<'a> Court<'_, 'a> {
             Some(Content::Words) if is_plain => site.context >= 1,
             Some(Content::Words) => site.context >= 2 && (!site.is_last || right.has_value),
             Some(_) if are_names => site.context >= 1,
-            Some(_) if site.cues.any(cues::NAMING) && left.is_blank() => is_plain && site.context >= 2,
-Some(Content::Text) => is_plain && site.context >= 2,
+            Some(_) if site.cues.any(cues::NAMING) && left.is_blank() => {
+                is_plain && site.context >= 2
+            }
+            Some(Content::Text) => is_plain && site.context >= 2,
             Some(Content::Number) => is_plain && site.context >= FEW,
         };
         let inner = &self.gaps(filling)[1..filling.words.len()];
         let is_one_token = inner.iter().all(|gap| gap.is_tight)
-            && (!inner.is_empty() || left.touches_next || right.touches_previous && right.has_value);
+            && (!inner.is_empty()
+                || left.touches_next
+                || right.touches_previous && right.has_value);
         let is_enclosed = !site.is_first && !site.is_last;
         replaces_value
             || gap.has_text && is_one_token && !site.is_last && site.context >= 2
@@ -340,7 +344,10 @@ Some(Content::Text) => is_plain && site.context >= 2,
         if filling.words.len() != 1 {
             return None;
         }
-        if !left.has_value && !right.has_value && gap.look() == (true, left.first_sign, right.last_sign) {
+        if !left.has_value
+            && !right.has_value
+            && gap.look() == (true, left.first_sign, right.last_sign)
+        {
             return Some(gap.content());
         }
         let member = &self.frames[filling.frame].members[0];
@@ -349,11 +356,18 @@ Some(Content::Text) => is_plain && site.context >= 2,
         let content = |member: &Member| {
             let other = member.gap(host.words.start, self.messages);
             let lines_up = form::items(own).count() == form::items(other).count()
-                && form::items(own).zip(form::items(other)).all(|(a, b)| alike(a, b));
+                && form::items(own)
+                    .zip(form::items(other))
+                    .all(|(a, b)| alike(a, b));
             let offset = form::items(other).take(position).map(<[_]>::len).sum();
             lines_up.then(|| member.content(host.words.start, offset, self.messages))
         };
-        self.frames[host.frame].members.iter().take(WITNESSES).filter_map(content).max()
+        self.frames[host.frame]
+            .members
+            .iter()
+            .take(WITNESSES)
+            .filter_map(content)
+            .max()
     }
 
     /// The words of `frame` that are values although no other frame says so.

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use tellset::Source;
+use tellset::{Model, ModelFile, Source};
 
 use super::listing::Listing;
-use super::reading::Reading;
+use super::progress::with_progress;
+use super::reading::{Reading, note_budget};
 use crate::Outcome;
 
 /// Find the statements of a log, and count them
@@ -13,11 +14,21 @@ use crate::Outcome;
 #[command(after_help = "Examples:
   tellset learn app.log
   kubectl logs web | tellset learn --level warning
-  tellset learn /var/log/nginx --format json")]
+  tellset learn /var/log/nginx --format json
+  tellset learn today.log -o app.tellset --update")]
 pub struct Args {
     /// Files or folders, compressed or not [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Save the model to this file
+    #[arg(short, long, value_name = "MODEL")]
+    output: Option<PathBuf>,
+    /// Add to the model in that file, if there is one, instead of replacing it
+    #[arg(long, requires = "output")]
+    update: bool,
+    /// Save the templates alone, to share or commit; they cannot be merged or updated
+    #[arg(long, requires = "output", conflicts_with = "update")]
+    redact: bool,
     #[command(flatten)]
     listing: Listing,
     #[command(flatten)]
@@ -25,7 +36,28 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let model = args.reading.learn(&Source::expand(&args.files)?)?;
+    let sources = Source::expand(&args.files)?;
+    args.output.iter().try_for_each(ModelFile::check)?;
+    let model = match &args.output {
+        Some(path) if args.update => {
+            let options = args.reading.options();
+            let update = || ModelFile::update(path, &sources, &options);
+            with_progress(&sources, &options.progress, update).inspect(note_budget)?
+        }
+        _ => args.save(args.reading.learn(&sources)?)?,
+    };
     args.listing.print(&model)?;
     Ok(Outcome::Success)
+}
+
+impl Args {
+    /// Saves `model` if that was asked for. It comes before printing, which a closed pipe ends.
+    fn save(&self, model: Model) -> tellset::Result<Model> {
+        match &self.output {
+            Some(path) if self.redact => model.redacted().save(path)?,
+            Some(path) => model.save(path)?,
+            None => {}
+        }
+        Ok(model)
+    }
 }

@@ -2,6 +2,8 @@
 
 pub mod learn;
 mod listing;
+pub mod merge;
 pub mod parse;
 mod progress;
 mod reading;
+pub mod show;

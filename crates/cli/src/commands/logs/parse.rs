@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use tellset::output::{self, Totals};
-use tellset::{Progress, Source};
+use tellset::{Model, Progress, Source};
 
 use super::listing::counted;
 use super::progress::with_progress;
@@ -25,11 +25,15 @@ enum Format {
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tellset parse app.log | jq .fields
+  tail -f app.log | tellset parse -m app.tellset
   tellset parse app.log --format csv --only 3fa9c1d2 > requests.csv")]
 pub struct Args {
     /// Files or folders, compressed or not [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
+    /// Read with this saved model, in one pass, instead of learning first
+    #[arg(short, long)]
+    model: Option<PathBuf>,
     /// How to write the rows
     #[arg(long, value_enum, default_value = "jsonl")]
     format: Format,
@@ -41,11 +45,16 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let sources = Source::expand(&args.files)?
-        .into_iter()
-        .map(Source::rereadable)
-        .collect::<Result<Vec<_>, _>>()?;
-    let model = args.reading.learn(&sources)?;
+    let mut sources = Source::expand(&args.files)?;
+    let model = if let Some(path) = &args.model {
+        let model = Model::load(path)?;
+        model.settings_under(&args.reading.options().settings)?;
+        model
+    } else {
+        let rereadable = sources.into_iter().map(Source::rereadable);
+        sources = rereadable.collect::<Result<_, _>>()?;
+        args.reading.learn(&sources)?
+    };
     let only = args
         .only
         .iter()
