@@ -27,7 +27,9 @@
 //! [`Miner`] and [`Parser`] do the same for text that is already in memory.
 
 mod chunks;
+mod concern;
 mod cues;
+pub mod diff;
 mod error;
 mod form;
 mod generalise;
@@ -54,6 +56,7 @@ mod template;
 pub mod time;
 pub mod words;
 
+pub use concern::Concern;
 pub use error::{Error, Result};
 pub use input::Source;
 pub use kind::Kind;

@@ -170,3 +170,31 @@ fn assign<'m, 'a>(
     }
     members
 }
+
+/// One entry, cut at the end of its header.
+#[derive(Clone)]
+pub(crate) struct Sample<'a> {
+    pub message: Vec<Atom<'a>>,
+    pub entry: &'a Entry,
+    pub header_slots: usize,
+    pub level: Option<Level>,
+}
+
+/// The template that `pattern` makes of those `samples` that match it.
+pub(crate) fn measure_samples(pattern: &[Element], samples: &[Sample<'_>]) -> Template {
+    let mut captures = Captures::new();
+    let messages: Vec<Message<'_>> = samples
+        .iter()
+        .filter(|sample| matcher::matches(pattern, &sample.message, Fit::Exact, &mut captures))
+        .map(|sample| Message {
+            atoms: sample.message.clone(),
+            uses: vec![Use {
+                number: 0,
+                entry: sample.entry,
+                header_slots: sample.header_slots,
+                level: sample.level,
+            }],
+        })
+        .collect();
+    measure::template(pattern, &messages.iter().collect::<Vec<_>>())
+}

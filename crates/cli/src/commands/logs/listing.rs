@@ -8,12 +8,11 @@ use indicatif::HumanCount;
 use tellset::output::ModelJson;
 use tellset::{Level, Model, Part, Template};
 
+use super::table::Table;
 use crate::terminal;
 
-const DIM: Style = Style::new().dimmed();
+pub const DIM: Style = Style::new().dimmed();
 const FIELD: Style = AnsiColor::Cyan.on_default();
-/// Enough of an id to tell templates apart by eye, and to name one in `--only`.
-const ID_DIGITS: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -23,7 +22,7 @@ pub enum Format {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Order {
-    /// The most common first, then warnings, then errors, so that those stay on the screen
+    /// The most common first, then failures, warnings and errors, so that those stay on the screen
     Level,
     /// The most common first
     Count,
@@ -53,6 +52,13 @@ impl Listing {
             return print_json(&ModelJson::from(model));
         }
         self.print_table(model, "")?;
+        if let Some(level) = self.level
+            && model.templates().iter().all(|t| t.level() < self.level)
+        {
+            terminal::note(format_args!(
+                "No template has the level {level} or a worse one."
+            ));
+        }
         terminal::note(facts(model));
         Ok(())
     }
@@ -65,37 +71,17 @@ impl Listing {
             .filter(|template| template.level() >= self.level)
             .collect();
         match self.sort {
-            Order::Level => templates
-                .sort_by_key(|template| template.level().filter(|level| *level >= Level::Warning)),
+            Order::Level => templates.sort_by_cached_key(|template| template.concern()),
             Order::Count => templates.sort_by_key(|template| Reverse(template.count)),
             Order::First => templates.sort_by_key(|template| template.first_line),
         }
-        let Some(most) = templates.iter().map(|template| template.count).max() else {
-            return Ok(());
-        };
-        let count = |count: u64| format!("{count_prefix}{}", HumanCount(count));
-        let digits = count(most).chars().count().max("count".len());
-        let head = format!(
-            "{:ID_DIGITS$}  {:>digits$}  {:>6}  {:7}  ",
-            "id", "count", "share", "level"
-        );
-        let room = terminal_width()
-            .filter(|_| !self.wide)
-            .map(|width| width.saturating_sub(head.len()).max(20));
-        let mut table = format!("{DIM}{head}template{DIM:#}\n");
+        let mut table = Table::new(["count", "share"], self.wide);
         let records = model.records();
         for template in templates {
-            let (id, style) = (template.id.to_string(), level_style(template.level()));
-            table += &format!(
-                "{DIM}{}{DIM:#}  {:>digits$}  {:>6}  {style}{:7}{style:#}  {}\n",
-                &id[..ID_DIGITS],
-                count(template.count),
-                share(template.count, records),
-                template.level().map_or("", Level::name),
-                styled(template, room),
-            );
+            let count = format!("{count_prefix}{}", HumanCount(template.count));
+            table.row([count, share(template.count, records)], template);
         }
-        anstream::stdout().write_all(table.as_bytes())
+        table.print()
     }
 }
 
@@ -140,6 +126,7 @@ pub fn styled(template: &Template, room: Option<usize>) -> String {
 fn share(count: u64, records: u64) -> String {
     match 100.0 * count as f64 / records as f64 {
         ..0.05 => "<0.1%".to_owned(),
+        99.95.. if count < records => ">99.9%".to_owned(),
         percent => format!("{percent:.1}%"),
     }
 }

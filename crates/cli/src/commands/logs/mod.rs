@@ -1,5 +1,6 @@
 //! The commands that work on logs, and what they share.
 
+pub mod diff;
 pub mod learn;
 mod listing;
 pub mod merge;
@@ -7,3 +8,4 @@ pub mod parse;
 mod progress;
 mod reading;
 pub mod show;
+mod table;

@@ -1,0 +1,284 @@
+//! What differs between two logs or models.
+//!
+//! Both sides are learned as one log, so a statement has one template on both, however each side
+//! alone would have generalised it. Then what that joint learning has hidden is taken out again:
+//! the records that bring a new event or a worse level into an old template.
+//!
+//! ```
+//! use tellset::diff::{Side, Thresholds, diff};
+//! use tellset::{Options, Source};
+//!
+//! let before = [Source::from_bytes("10:00:01 INFO user ana signed in\n")];
+//! let after = [Source::from_bytes("11:00:01 INFO user bo signed in\n11:00:02 ERROR disk 3 is full\n")];
+//! let found = diff(Side::Log(&before), Side::Log(&after), &Options::default(), &Thresholds::default())?;
+//! let new: Vec<_> = found.added().map(|statement| &statement.template.text).collect();
+//! assert_eq!(new, ["disk <*> is full"]);
+//! assert_eq!(found.gone().count(), 0);
+//! # Ok::<(), tellset::Error>(())
+//! ```
+
+mod agreements;
+mod hidden;
+mod input;
+mod json;
+mod pairing;
+mod rates;
+mod samples;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::generalise::Sample;
+use crate::matcher::Matcher;
+use crate::miner::Shares;
+use crate::settings::Rules;
+use crate::summary::{Summary, Tally};
+use crate::{Error, Level, Model, Options, Result, Source, Template};
+pub use input::Input;
+use pairing::Pair;
+pub use rates::{RateChange, Thresholds};
+use samples::Evidence;
+
+/// One of the two things to compare.
+#[derive(Clone, Copy, Debug)]
+pub enum Side<'a> {
+    /// Sources that are taken as one log. They are read once.
+    Log(&'a [Source]),
+    /// A model, which may be redacted.
+    Model(&'a Model),
+}
+
+/// What has become of a statement. The order is that in which they are shown.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// Only the later side has it.
+    New,
+    /// Its rate has changed, or some of its fields no longer agree.
+    Changed,
+    /// Only the earlier side has it.
+    Gone,
+    /// Both sides have it alike.
+    Same,
+}
+
+/// One statement of either side.
+#[derive(Clone, Debug)]
+pub struct Statement {
+    /// Its count, levels and first line are those of the later side, unless it is gone.
+    pub template: Template,
+    /// What has become of it.
+    pub status: Status,
+    /// How many records the earlier side has.
+    pub before: u64,
+    /// How many records the later side has.
+    pub after: u64,
+    /// Set if its rate has changed significantly.
+    pub rate: Option<RateChange>,
+    /// The names of fields that always held the same value before, and now do not.
+    pub broken_agreements: Vec<[String; 2]>,
+    /// Set if these records are new for their level alone: the worst level that their template
+    /// had before. The template's other records are another statement, with the same id.
+    pub escalated_from: Option<Level>,
+}
+
+/// The size of one side.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct Extent {
+    /// How many records it has.
+    pub records: u64,
+    /// How many lines it has.
+    pub lines: u64,
+}
+
+/// The statements of two sides. It serialises as `diff --format json` prints it.
+#[derive(Clone, Debug)]
+pub struct Diff {
+    /// By status. Within one, errors come first, then warnings, and the most common first.
+    pub statements: Vec<Statement>,
+    /// The size of the earlier side.
+    pub before: Extent,
+    /// The size of the later side.
+    pub after: Extent,
+    /// Whether the memory budget was reached, so that rare statements may share a template.
+    pub budget_reached: bool,
+    /// Reads the records of either side.
+    pub(crate) reader: Model,
+}
+
+impl Diff {
+    /// The statements with this status.
+    pub fn with(&self, status: Status) -> impl Iterator<Item = &Statement> {
+        let has_status = move |statement: &&Statement| statement.status == status;
+        self.statements.iter().filter(has_status)
+    }
+
+    /// The new statements.
+    pub fn added(&self) -> impl Iterator<Item = &Statement> {
+        self.with(Status::New)
+    }
+
+    /// The statements that have vanished.
+    pub fn gone(&self) -> impl Iterator<Item = &Statement> {
+        self.with(Status::Gone)
+    }
+
+    /// The statements whose rate has changed, or whose fields no longer agree.
+    pub fn changed(&self) -> impl Iterator<Item = &Statement> {
+        self.with(Status::Changed)
+    }
+
+    /// Whether anything is new, gone or changed.
+    pub fn has_differences(&self) -> bool {
+        self.with(Status::Same).count() < self.statements.len()
+    }
+
+    /// Whether a new statement has this level or a worse one. `None` stands for any.
+    pub fn has_new(&self, level: Option<Level>) -> bool {
+        self.added().any(|new| new.template.level() >= level)
+    }
+}
+
+/// Compares two logs or models. A log is read with the settings of the model that it is compared to.
+pub fn diff(
+    before: Side<'_>,
+    after: Side<'_>,
+    options: &Options,
+    thresholds: &Thresholds,
+) -> Result<Diff> {
+    thresholds.check()?;
+    let rules = shared_rules([before, after], options)?;
+    let sides = [
+        Evidence::of(before, &rules, options)?,
+        Evidence::of(after, &rules, options)?,
+    ];
+    let (mut statements, mut reader) = if sides.iter().any(Evidence::is_redacted) {
+        let models = [sides[0].model(&rules)?, sides[1].model(&rules)?];
+        let base = usize::from(!sides[0].is_redacted());
+        let pairs = pairing::by_inclusion(&sides, [&models[0], &models[1]], base);
+        (statements(pairs), models[base].clone().into_owned())
+    } else {
+        let mut summary = Summary::default();
+        for side in &sides {
+            summary.merge(side.summary.clone().into_owned(), 0);
+        }
+        summary.settle(Shares::of(options.memory, 1).summary);
+        let joint = Model::new(rules, summary, 0)?;
+        (statements(pairing::by_joint_model(&sides, &joint)), joint)
+    };
+    rates::mark_changes(&mut statements, thresholds);
+    statements.sort_by_key(|statement| {
+        let template = &statement.template;
+        let weight = Reverse((template.concern(), template.count));
+        (statement.status, weight, template.id)
+    });
+
+    let budget_reached =
+        reader.budget_reached() || sides.iter().any(|side| side.summary.budget_reached);
+    reader.summary = Summary::default();
+    reader.assignments.clear();
+    reader.templates = statements.iter().map(|s| s.template.clone()).collect();
+    reader.matcher = Matcher::new(statements.len(), |at| &reader.templates[at].elements);
+    let extent = |side: usize| Extent {
+        records: statements.iter().fold(0u64, |sum, statement| {
+            sum.saturating_add([statement.before, statement.after][side])
+        }),
+        lines: sides[side].lines,
+    };
+    Ok(Diff {
+        before: extent(0),
+        after: extent(1),
+        statements,
+        budget_reached,
+        reader,
+    })
+}
+
+fn shared_rules(sides: [Side<'_>; 2], options: &Options) -> Result<Rules> {
+    let of_models = sides.into_iter().filter_map(|side| match side {
+        Side::Model(model) => Some(model.settings()),
+        Side::Log(_) => None,
+    });
+    let given = Some(&options.settings).filter(|given| **given != Default::default());
+    let mut all = of_models.chain(given);
+    let settings = all.next().unwrap_or(&options.settings);
+    if all.any(|other| other != settings) {
+        return Err(Error::Setting(
+            "the two sides must be read alike, but a model was learned with other overrides \
+             (header, message key, record start or value patterns)"
+                .to_owned(),
+        ));
+    }
+    Rules::new(settings)
+}
+
+fn statements(pairs: Vec<Pair<'_>>) -> Vec<Statement> {
+    let mut statements = Vec::with_capacity(pairs.len());
+    for mut pair in pairs {
+        statements.extend(hidden::events(&mut pair).into_iter().map(Statement::of));
+        statements.extend(
+            hidden::escalation(&mut pair).map(|(worse, from)| Statement {
+                escalated_from: Some(from),
+                ..Statement::of(worse)
+            }),
+        );
+        if pair.sides.iter().any(|samples| !samples.is_empty()) {
+            statements.push(Statement::of(pair));
+        }
+    }
+    statements
+}
+
+impl Statement {
+    /// What its counts do not show, in words.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let parted = |[a, b]: &[String; 2]| format!("<{a}> and <{b}> no longer always agree");
+        let worse = |level| format!("was never worse than {level} before");
+        let agreements = self.broken_agreements.iter().map(parted);
+        agreements.chain(self.escalated_from.map(worse))
+    }
+
+    fn of(pair: Pair<'_>) -> Self {
+        let broken_agreements = agreements::broken(&pair);
+        let [before, after] = &pair.sides;
+        let status = match (before.is_empty(), after.is_empty()) {
+            (true, _) => Status::New,
+            (_, true) => Status::Gone,
+            _ if broken_agreements.is_empty() => Status::Same,
+            _ => Status::Changed,
+        };
+        let shown = if after.is_empty() { before } else { after };
+        let mut levels = BTreeMap::<Level, Tally>::new();
+        for sample in shown {
+            if let Some(level) = sample.level {
+                let known = levels.entry(level).or_insert(Tally::NONE);
+                known.add(sample.entry.tally);
+            }
+        }
+        let Tally { count, first_line } = tally(shown);
+        Self {
+            template: Template {
+                count,
+                first_line,
+                levels: levels.into_iter().map(|(l, t)| (l, t.count)).collect(),
+                ..pair.template
+            },
+            status,
+            before: tally(before).count,
+            after: tally(after).count,
+            rate: None,
+            broken_agreements,
+            escalated_from: None,
+        }
+    }
+}
+
+fn tally(samples: &[Sample<'_>]) -> Tally {
+    let mut sum = Tally::NONE;
+    samples
+        .iter()
+        .for_each(|sample| sum.add(sample.entry.tally));
+    sum
+}

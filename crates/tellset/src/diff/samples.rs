@@ -1,0 +1,148 @@
+//! Brings logs, models and redacted models into one shape: summary entries.
+
+use std::borrow::Cow;
+
+use tellset_core::{Pattern, Term};
+
+use super::Side;
+use crate::form::{self, Atom, Tag};
+use crate::generalise::Sample;
+use crate::learn::summarise;
+use crate::settings::Rules;
+use crate::summary::slots::{Slots, Variety};
+use crate::summary::{Entry, Summary, Tally};
+use crate::template::{Element, Piece, Spacing, Width};
+use crate::{Kind, Level, Model, Options, Result, Template};
+
+/// All that is known of one side.
+pub(super) struct Evidence<'a> {
+    model: Option<&'a Model>,
+    pub summary: Cow<'a, Summary>,
+    pub lines: u64,
+    /// Only for a redacted model.
+    pub stand_ins: Vec<StandIn>,
+}
+
+/// The records of one level of a redacted template, with a slot for each variable.
+pub(super) struct StandIn {
+    pub template: usize,
+    level: Option<Level>,
+    entry: Entry,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn of(side: Side<'a>, rules: &Rules, options: &Options) -> Result<Self> {
+        let (model, summary, lines) = match side {
+            Side::Model(model) => (Some(model), Cow::Borrowed(&model.summary), model.lines),
+            Side::Log(sources) => {
+                let (summary, lines) = summarise(sources, rules, options)?;
+                (None, Cow::Owned(summary), lines)
+            }
+        };
+        let redacted = model.filter(|model| model.is_redacted());
+        let templates = redacted.map_or(&[][..], Model::templates);
+        Ok(Self {
+            model,
+            summary,
+            lines,
+            stand_ins: templates.iter().enumerate().flat_map(stand_ins).collect(),
+        })
+    }
+
+    pub fn is_redacted(&self) -> bool {
+        !self.stand_ins.is_empty()
+    }
+
+    /// The model of this side alone.
+    pub fn model(&self, rules: &Rules) -> Result<Cow<'a, Model>> {
+        let learn = || Model::new(rules.clone(), self.summary.clone().into_owned(), self.lines);
+        Ok(match self.model {
+            Some(model) => Cow::Borrowed(model),
+            None => Cow::Owned(learn()?),
+        })
+    }
+}
+
+/// `entry`, cut where `model` ends its header.
+pub(super) fn sample<'a>(entry: &'a Entry, model: &Model) -> Sample<'a> {
+    let mut atoms: Vec<Atom<'a>> = form::atoms(&entry.form).collect();
+    let split = model.header.split(model.rules.header.as_ref(), &atoms);
+    let level = split.level(&atoms);
+    let header = atoms.drain(..split.message);
+    let header_slots = header.filter(|atom| atom.tag.is_slot()).count();
+    Sample {
+        message: atoms,
+        entry,
+        header_slots,
+        level,
+    }
+}
+
+impl StandIn {
+    pub fn sample(&self) -> Sample<'_> {
+        Sample {
+            message: form::atoms(&self.entry.form).collect(),
+            entry: &self.entry,
+            header_slots: 0,
+            level: self.level,
+        }
+    }
+}
+
+fn stand_ins((number, template): (usize, &Template)) -> impl Iterator<Item = StandIn> {
+    let (mut form, mut terms, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
+    for element in &template.elements {
+        let (tag, text) = match &element.piece {
+            Piece::Constant(tag, text) => (*tag, &**text),
+            Piece::Fixed(_) | Piece::Variable(Width::Value) => (Tag::Value, &[][..]),
+            Piece::Variable(Width::Token) => (Tag::FoldedWord, &[][..]),
+            Piece::Variable(Width::Any) => (Tag::FoldedSpan, &[][..]),
+        };
+        form::pack(&mut form, tag, element.spacing != Spacing::Never, text);
+        if tag.is_slot() {
+            let field = element.field.and_then(|field| template.fields.get(field));
+            kinds.push(field.map_or(Kind::Text, |field| field.kind));
+            terms.push(match &element.piece {
+                Piece::Fixed(text) => Term::Constant(text.clone()),
+                _ => Term::Variable(element.field.unwrap_or_default()),
+            });
+        }
+    }
+    let slots = Slots {
+        values: Pattern::new(terms),
+        // Fields that share a name have already ruled out chance.
+        varieties: vec![Variety(u32::MAX); kinds.len()].into(),
+        kinds: kinds.into(),
+    };
+    let counts = template.levels.iter().map(|&(l, count)| (Some(l), count));
+    let without_level = counts.clone().fold(template.count, |rest, (_, count)| {
+        rest.saturating_sub(count)
+    });
+    let stand_in = move |(level, count)| StandIn {
+        template: number,
+        level,
+        entry: Entry {
+            form: form[..].into(),
+            slots: slots.clone(),
+            tally: Tally {
+                count,
+                first_line: template.first_line,
+            },
+        },
+    };
+    let counts = counts.chain([(None, without_level)]);
+    counts.filter(|&(_, count)| count > 0).map(stand_in)
+}
+
+/// The pattern of `template` before it was measured, with room for a word in each variable.
+pub(super) fn pattern(template: &Template) -> Vec<Element> {
+    let bare = |element: &Element| {
+        let piece = match &element.piece {
+            Piece::Fixed(_) => Piece::Variable(Width::Value),
+            Piece::Variable(Width::Value) => Piece::Variable(Width::Token),
+            piece => piece.clone(),
+        };
+        Element::new(piece, element.depth)
+    };
+    template.elements.iter().map(bare).collect()
+}
