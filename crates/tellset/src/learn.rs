@@ -31,6 +31,16 @@ impl Options {
     pub const DEFAULT_MEMORY: usize = 256 << 20;
     /// 16 MiB.
     pub const LEAST_MEMORY: usize = 16 << 20;
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.memory < Self::LEAST_MEMORY {
+            return Err(Error::Setting(format!(
+                "the memory budget must be at least {} MiB",
+                Self::LEAST_MEMORY >> 20
+            )));
+        }
+        Ok(())
+    }
 }
 
 impl Default for Options {
@@ -93,12 +103,7 @@ pub(crate) fn summarise(
     rules: &Rules,
     options: &Options,
 ) -> Result<(Summary, u64)> {
-    if options.memory < Options::LEAST_MEMORY {
-        return Err(Error::Setting(format!(
-            "the memory budget must be at least {} MiB",
-            Options::LEAST_MEMORY >> 20
-        )));
-    }
+    options.check()?;
     let threads = thread_count(sources, options);
     let budget = Shares::of(options.memory, 1).summary;
     let feed = Mutex::new(Feed::new(sources, rules, &options.progress));
@@ -152,7 +157,7 @@ pub(crate) fn summarise(
     ))
 }
 
-fn thread_count(sources: &[Source], options: &Options) -> usize {
+pub(crate) fn thread_count(sources: &[Source], options: &Options) -> usize {
     let size: Option<u64> = sources.iter().map(Source::size).sum();
     // Each thread needs buffers of its own.
     let affordable = options.memory / (Options::LEAST_MEMORY / 2);

@@ -47,6 +47,7 @@ mod naming;
 pub mod output;
 mod parse;
 mod records;
+pub mod sample;
 mod scan;
 mod settings;
 mod store;

@@ -7,12 +7,14 @@ use tellset::{Model, ModelFile, Source};
 use super::listing::Listing;
 use super::progress::with_progress;
 use super::reading::{Reading, note_budget};
+use super::sampling::{self, Sampling};
 use crate::Outcome;
 
 /// Find the statements of a log, and count them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tellset learn app.log
+  tellset learn huge.log --sample
   kubectl logs web | tellset learn --level warning
   tellset learn /var/log/nginx --format json
   tellset learn today.log -o app.tellset --update")]
@@ -33,11 +35,19 @@ pub struct Args {
     listing: Listing,
     #[command(flatten)]
     reading: Reading,
+    #[command(flatten)]
+    sampling: Sampling,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let sources = Source::expand(&args.files)?;
     args.output.iter().try_for_each(ModelFile::check)?;
+    if args.sampling.sample {
+        let mut found = args.sampling.learn(&sources, &args.reading)?;
+        found.model = args.save(found.model)?;
+        sampling::print(&found, &args.listing)?;
+        return Ok(Outcome::Success);
+    }
     let model = match &args.output {
         Some(path) if args.update => {
             let options = args.reading.options();

@@ -51,7 +51,7 @@ impl Listing {
         if self.format == Format::Json {
             return print_json(&ModelJson::from(model));
         }
-        self.print_table(model, "")?;
+        self.print_table(model, |count| HumanCount(count).to_string())?;
         if let Some(level) = self.level
             && model.templates().iter().all(|t| t.level() < self.level)
         {
@@ -63,8 +63,8 @@ impl Listing {
         Ok(())
     }
 
-    /// Prints the table, with `count_prefix` before each count.
-    pub fn print_table(&self, model: &Model, count_prefix: &str) -> io::Result<()> {
+    /// Prints the table, with each count as `count` spells it.
+    pub fn print_table(&self, model: &Model, count: impl Fn(u64) -> String) -> io::Result<()> {
         let mut templates: Vec<&Template> = model
             .templates()
             .iter()
@@ -78,7 +78,7 @@ impl Listing {
         let mut table = Table::new(["count", "share"], self.wide);
         let records = model.records();
         for template in templates {
-            let count = format!("{count_prefix}{}", HumanCount(template.count));
+            let count = count(template.count);
             table.row([count, share(template.count, records)], template);
         }
         table.print()

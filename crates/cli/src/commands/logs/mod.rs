@@ -7,5 +7,6 @@ pub mod merge;
 pub mod parse;
 mod progress;
 mod reading;
+mod sampling;
 pub mod show;
 mod table;
