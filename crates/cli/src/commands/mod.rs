@@ -3,6 +3,7 @@
 mod exact;
 mod lab;
 mod logs;
+mod manual;
 
 use crate::Outcome;
 
@@ -17,6 +18,8 @@ pub enum Command {
     Common(exact::common::Args),
     Plan(exact::plan::Args),
     Lab(lab::Args),
+    Completions(manual::Completions),
+    Man(manual::Man),
 }
 
 impl Command {
@@ -31,6 +34,8 @@ impl Command {
             Self::Common(args) => exact::common::run(args),
             Self::Plan(args) => exact::plan::run(args),
             Self::Lab(args) => lab::run(args),
+            Self::Completions(args) => manual::completions(args),
+            Self::Man(args) => manual::man(args),
         }
     }
 }
