@@ -198,3 +198,16 @@ fn bad_input_is_refused_with_its_cause() {
         shell.refuses(arguments, message);
     }
 }
+
+#[test]
+fn the_log_engine_is_set_driven_and_consistent() {
+    let report = Shell::new().json("audit engine");
+    for criterion in ["set-driven", "consistent"] {
+        let found = &report["criteria"][criterion];
+        assert_eq!(
+            [&found["verdict"], &found["length"]],
+            [&json!("none-found"), &json!(4)],
+            "{found}"
+        );
+    }
+}

@@ -14,7 +14,7 @@ const FILE_LIMIT: u64 = 32 << 20;
 
 /// The learners that go by name.
 pub fn entries() -> impl Iterator<Item = &'static Entry> + Clone {
-    catalogue::ENTRIES.iter()
+    catalogue::ENTRIES.iter().chain([&super::engine::ENTRY])
 }
 
 #[derive(clap::Args)]

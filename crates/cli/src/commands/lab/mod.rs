@@ -1,6 +1,7 @@
 //! `tellset lab`: audit, transform and simulate learners.
 
 mod audit;
+mod engine;
 mod implies;
 mod learner;
 mod list;
