@@ -130,6 +130,21 @@ fn json_lines_may_nest_reorder_and_omit_keys() {
 }
 
 #[test]
+fn a_condition_finds_an_inner_key_and_a_whole_number_with_a_point() {
+    let positives = |text, condition| run(text, with(&[condition])).unwrap().positives;
+    let nested = r#"{"http": {"code": 500.0, "decode": 1}, "at": {"code": 1, "id": 2}, "id": 3}"#;
+    assert_eq!(positives(nested, "http.code=500"), 1);
+    assert_eq!(positives(nested, "DECODE=1"), 1);
+    assert_eq!(positives(nested, "id=3"), 1);
+    assert!(refusal(nested, with(&["code=1"])).contains("`code`: http.code, at.code"));
+    let versions = "a,b\n1,x\n1.00,x\n1.05,x\n1.1.0,x\n10,x\n";
+    assert_eq!(
+        (positives(versions, "a=1"), positives(versions, "a=1.1")),
+        (2, 0)
+    );
+}
+
+#[test]
 fn faults_name_the_place_and_the_cause() {
     let all = || Selection::All;
     for (message, expected) in [

@@ -153,6 +153,9 @@ fn title_records(outlines: &[Outline]) -> usize {
 pub(super) struct Delimited {
     records: Records,
     columns: Vec<String>,
+    /// Whether an empty cell is no value, as in the rows of `parse`, which have a column for each
+    /// field of every template.
+    is_sparse: bool,
     /// The header's width without unnamed columns at its end.
     named: usize,
     header_line: u64,
@@ -179,8 +182,12 @@ impl Delimited {
             .advance()?
             .ok_or_else(|| records.lines.refusal("there are no rows"))?;
         let name = |field| String::from_utf8_lossy(field).into_owned();
+        let columns: Vec<String> = records.fields().map(name).collect();
         Ok(Self {
-            columns: records.fields().map(name).collect(),
+            is_sparse: columns
+                .windows(3)
+                .any(|names| names == ["line", "id", "template"]),
+            columns,
             named: records.extent(),
             records,
             header_line,
@@ -234,7 +241,7 @@ impl Rows for Delimited {
     }
 
     fn present(&self) -> impl Iterator<Item = usize> {
-        0..self.columns.len()
+        (0..self.columns.len()).filter(|column| !self.is_sparse || self.cell(*column) != Some(b""))
     }
 
     fn lines(&self) -> &LineReader {

@@ -96,7 +96,15 @@ impl<'de> Visitor<'de> for Members<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         let outer = self.row.path.len();
+        let (mut has_template, mut has_fields) = (false, false);
         while let Some((Text(key), value)) = members.next_entry::<Text, &RawValue>()? {
+            match &*key {
+                "template" => has_template = true,
+                "fields" => has_fields = true,
+                // In the rows of `parse` this describes the fields, under the same names.
+                "types" if has_template && has_fields => continue,
+                _ => {}
+            }
             self.row.path.truncate(outer);
             self.row.path.push_str(&key);
             self.row

@@ -59,6 +59,35 @@ pub(super) fn label(text: &[u8]) -> Option<bool> {
     }
 }
 
+/// How well a name fits a column, the best last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    InnerKey,
+    OtherCase,
+    Same,
+}
+
+fn likeness(column: &str, name: &str) -> Option<Likeness> {
+    match column.to_lowercase().strip_suffix(&name.to_lowercase())? {
+        "" if column == name => Some(Likeness::Same),
+        "" => Some(Likeness::OtherCase),
+        outer => outer.ends_with('.').then_some(Likeness::InnerKey),
+    }
+}
+
+/// Whether `cell` is `value`. Data frames write 500 as `500.0` in a column that has gaps.
+fn has_value(cell: &[u8], value: &[u8]) -> bool {
+    match cell.strip_prefix(value) {
+        Some([]) => true,
+        Some([b'.', zeros @ ..]) => {
+            let digits = value.strip_prefix(b"-").unwrap_or(value);
+            let is_whole = !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
+            is_whole && zeros.iter().all(|&digit| digit == b'0')
+        }
+        _ => false,
+    }
+}
+
 /// A selection bound to the columns of one table. JSON Lines reveal their columns as they go.
 pub(super) struct Selector<'a> {
     selection: &'a Selection,
@@ -90,14 +119,18 @@ impl<'a> Selector<'a> {
         let new = std::mem::replace(&mut self.columns_searched, columns.len())..columns.len();
         for (name, bound) in self.names.iter_mut().filter(|_| !new.is_empty()) {
             let mut found: Vec<_> = bound.iter().copied().chain(new.clone()).collect();
-            found.retain(|column| columns[*column].to_lowercase() == name.to_lowercase());
-            if found.iter().any(|column| columns[*column] == *name) {
-                found.retain(|column| columns[*column] == *name);
-            }
-            if found.len() > 1 || bound.is_some_and(|bound| found != [bound]) {
-                return Err(rows
-                    .lines()
-                    .refusal(format!("more than one column is called `{name}`")));
+            let likeness_of = |column: &usize| likeness(&columns[*column], name);
+            let best = found.iter().filter_map(likeness_of).max();
+            // Earlier rows were judged by the bound column, so a better one is a rival too.
+            found.retain(|column| {
+                Some(*column) == *bound || (best.is_some() && likeness_of(column) == best)
+            });
+            if found.len() > 1 {
+                let rivals: Vec<_> = found.iter().map(|column| &*columns[*column]).collect();
+                return Err(rows.lines().refusal(format!(
+                    "more than one column is called `{name}`: {}",
+                    rivals.join(", ")
+                )));
             }
             *bound = found.first().copied();
         }
@@ -128,8 +161,9 @@ impl<'a> Selector<'a> {
         match self.selection {
             Selection::All => Ok(true),
             Selection::Where(conditions) => {
-                let holds = |(condition, cell): (&Condition, _)| {
-                    (cell == Some(condition.value.as_bytes())) == condition.equal
+                let holds = |(condition, cell): (&Condition, Option<&[u8]>)| {
+                    cell.is_some_and(|cell| has_value(cell, condition.value.as_bytes()))
+                        == condition.equal
                 };
                 Ok(conditions.iter().zip(cells).all(holds))
             }
