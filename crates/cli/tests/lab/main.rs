@@ -1,7 +1,10 @@
-//! `tellset lab`, run as a user would run it.
+//! The exact learners, sampling, the laboratory and the manual, run as a user would run it.
 #![cfg(unix)]
 
 mod commands;
+mod exact;
+mod manual;
 mod programs;
+mod sampling;
 mod shell;
 mod tutorial;

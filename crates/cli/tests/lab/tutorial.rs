@@ -27,7 +27,7 @@ fn run_examples(page: &str) -> usize {
         .collect();
     for example in &examples {
         let lines: Vec<_> = example.lines().collect();
-        let actual = shell.stdout(lines[0]);
+        let actual = shell.stdout(&format!("({}) 2>&1", lines[0]));
         assert!(
             matches(&lines[1..], &actual.lines().collect::<Vec<_>>()),
             "$ {example}\n\nprinted instead:\n{actual}"
@@ -44,4 +44,9 @@ fn the_tutorial_is_true() {
 #[test]
 fn the_reference_is_true() {
     assert!(run_examples("lab-reference.md") >= 2);
+}
+
+#[test]
+fn the_page_on_exact_learners_is_true() {
+    assert!(run_examples("learners.md") >= 10);
 }
