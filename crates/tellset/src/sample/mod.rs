@@ -66,7 +66,11 @@ pub fn learn(sources: &[Source], options: &Options, sampling: &Sampling) -> Resu
     let mut rule = Coverage::new(sampling.epsilon, sampling.delta);
     let miner = Miner::new(&options.settings, options.memory)?;
     let (model, total, guarantee) = match certified(miner, &mut draws, &mut rule)? {
-        Some(model) => (model, draws.estimated_records(), Some(rule.guarantee())),
+        Some(model) => (
+            model.drawn_from(sources),
+            draws.estimated_records(),
+            Some(rule.guarantee()),
+        ),
         None => {
             let model = crate::learn(sources, options)?;
             let total = model.records();
