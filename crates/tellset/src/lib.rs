@@ -47,6 +47,7 @@ mod naming;
 pub mod output;
 mod parse;
 mod records;
+pub mod report;
 pub mod sample;
 mod scan;
 mod settings;

@@ -139,9 +139,13 @@ fn spelled_out(atom: &Atom<'_>) -> Element {
 pub(super) fn escalation<'a>(pair: &mut Pair<'a>) -> Option<(Pair<'a>, Level)> {
     let [before, after] = &mut pair.sides;
     let worst = before.iter().filter_map(|sample| sample.level).max()?;
-    let is_worse = |sample: &mut Sample<'_>| sample.level > Some(worst.max(Level::Notice));
+    let is_worse = |sample: &mut Sample<'_>| escalates(sample.level, worst);
     let worse: Vec<_> = after.extract_if(.., is_worse).collect();
     let template = (!worse.is_empty()).then(|| pair.template.clone())?;
     let sides = [Vec::new(), worse];
     Some((Pair { template, sides }, worst))
+}
+
+pub(super) fn escalates(level: Option<Level>, from: Level) -> bool {
+    level > Some(from.max(Level::Notice))
 }

@@ -5,11 +5,9 @@ use crate::{Model, Result, Source};
 
 /// A log or a model, whichever some sources hold.
 #[derive(Clone, Debug)]
-pub enum Input {
-    /// The sources of a log. Each can be read again.
-    Log(Vec<Source>),
-    /// The model that the only source held.
-    Model(Box<Model>),
+pub struct Input {
+    sources: Vec<Source>,
+    model: Option<Model>,
 }
 
 impl Input {
@@ -17,25 +15,21 @@ impl Input {
     pub fn open(sources: Vec<Source>) -> Result<Self> {
         let sources = sources.into_iter().map(Source::rereadable);
         let sources = sources.collect::<Result<Vec<_>>>()?;
-        Ok(match &sources[..] {
-            [only] if Model::is_in(only)? => Self::Model(Box::new(Model::read(only)?)),
-            _ => Self::Log(sources),
-        })
+        let model = match &sources[..] {
+            [only] if Model::is_in(only)? => Some(Model::read(only)?),
+            _ => None,
+        };
+        Ok(Self { sources, model })
     }
 
     /// This input as one side of a diff.
     pub fn side(&self) -> Side<'_> {
-        match self {
-            Self::Log(sources) => Side::Log(sources),
-            Self::Model(model) => Side::Model(model),
-        }
+        let model = self.model.as_ref();
+        model.map_or(Side::Log(&self.sources), Side::Model)
     }
 
-    /// The sources of a log. A model has none.
+    /// The sources. Each can be read again.
     pub fn sources(&self) -> &[Source] {
-        match self {
-            Self::Log(sources) => sources,
-            Self::Model(_) => &[],
-        }
+        &self.sources
     }
 }

@@ -28,6 +28,7 @@ mod samples;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::generalise::Sample;
@@ -35,7 +36,7 @@ use crate::matcher::Matcher;
 use crate::miner::Shares;
 use crate::settings::Rules;
 use crate::summary::{Summary, Tally};
-use crate::{Error, Level, Model, Options, Result, Source, Template};
+use crate::{Error, Level, Model, Options, Record, Result, Source, Template, TemplateId};
 pub use input::Input;
 use pairing::Pair;
 pub use rates::{RateChange, Thresholds};
@@ -138,6 +139,22 @@ impl Diff {
     /// Whether a new statement has this level or a worse one. `None` stands for any.
     pub fn has_new(&self, level: Option<Level>) -> bool {
         self.added().any(|new| new.template.level() >= level)
+    }
+
+    /// Tells for a record of `self.reader` which of the statements it belongs to.
+    pub(crate) fn router(&self) -> impl Fn(&Record<'_>) -> Option<usize> {
+        let mut twins = HashMap::<TemplateId, Vec<usize>>::default();
+        for (at, statement) in self.statements.iter().enumerate() {
+            twins.entry(statement.template.id).or_default().push(at);
+        }
+        move |record| {
+            // Of statements with one id, the escalated one is new, and so comes first.
+            let takes = |at: &usize| {
+                let from = self.statements[*at].escalated_from;
+                from.is_none_or(|from| hidden::escalates(record.level(), from))
+            };
+            twins[&record.template()?.id].iter().copied().find(takes)
+        }
     }
 }
 

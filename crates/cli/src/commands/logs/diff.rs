@@ -7,11 +7,13 @@ use std::str::FromStr;
 use anyhow::bail;
 use indicatif::HumanCount;
 use tellset::diff::{Diff, Input, Statement, Status, Thresholds};
-use tellset::{Level, Source};
+use tellset::report::Report;
+use tellset::{Level, Progress, Source};
 
 use super::listing::{counted, print_json};
 use super::progress::with_progress;
 use super::reading::Reading;
+use super::report::Destination;
 use super::table::Table;
 use crate::{Outcome, terminal};
 
@@ -19,6 +21,7 @@ use crate::{Outcome, terminal};
 enum Format {
     Table,
     Json,
+    Html,
 }
 
 /// What makes the exit status 1.
@@ -51,6 +54,7 @@ impl FromStr for FailOn {
 
 Examples:
   tellset diff yesterday.log today.log
+  tellset diff yesterday.log today.log -o deploy.html
   kubectl logs web | tellset diff baseline.tellset - --fail-on error"
 )]
 pub struct Args {
@@ -61,6 +65,9 @@ pub struct Args {
     /// How to print the differences
     #[arg(long, value_enum, default_value = "table")]
     format: Format,
+    /// Also write a page that shows both sides, with timelines, examples and top values
+    #[arg(short, long, value_name = "PAGE")]
+    output: Option<PathBuf>,
     /// What makes the exit status 1: any difference, a new statement, a new statement at this
     /// level or above, or nothing
     #[arg(long, value_name = "any|new|LEVEL|never", default_value = "any")]
@@ -82,6 +89,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     if args.before.as_os_str() == "-" && args.after.as_os_str() == "-" {
         bail!("standard input can be only one of the two sides");
     }
+    let page = (args.format == Format::Html || args.output.is_some())
+        .then(|| Destination::check(args.output.as_deref()))
+        .transpose()?;
     let before = Input::open(Source::expand(&[&args.before])?)?;
     let after = Input::open(Source::expand(&[&args.after])?)?;
     let options = args.reading.options();
@@ -99,12 +109,22 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
              template. Raise --memory to avoid this.",
         );
     }
-    let printed = match args.format {
-        Format::Table => print_table(&diff, args.wide).map_err(Into::into),
-        Format::Json => print_json(&diff),
+    let write = || {
+        if let Some(page) = &page {
+            let progress = Progress::default();
+            page.write(&with_progress(&sources, &progress, || {
+                Report::of_diff(&diff, before.sources(), after.sources(), &progress)
+            })?)?;
+        }
+        match args.format {
+            _ if page.as_ref().is_some_and(Destination::is_stdout) => Ok(()),
+            Format::Html => Ok(()),
+            Format::Table => Ok(print_table(&diff, args.wide)?),
+            Format::Json => print_json(&diff),
+        }
     };
     // `diff | head` must not turn differences into success.
-    printed.or_else(|error| crate::is_closed_pipe(&error).then_some(()).ok_or(error))?;
+    write().or_else(|error| crate::is_closed_pipe(&error).then_some(()).ok_or(error))?;
     Ok(if fails(&diff, args.fail_on) {
         Outcome::DifferencesFound
     } else {

@@ -7,6 +7,7 @@ pub mod merge;
 pub mod parse;
 mod progress;
 mod reading;
+pub mod report;
 mod sampling;
 pub mod show;
 mod table;

@@ -1,0 +1,89 @@
+//! `tellset report`
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use tellset::diff::{Input, Side};
+use tellset::report::Report;
+use tellset::{Progress, Source};
+
+use super::listing::counted;
+use super::progress::with_progress;
+use super::reading::Reading;
+use crate::{Outcome, terminal};
+
+/// Write one HTML page with a log's templates, timelines, examples and top values
+#[derive(clap::Args)]
+#[command(
+    after_help = "The page works offline. It holds lines of the log, so share it as you would the log.
+
+Examples:
+  tellset report app.log -o app.html
+  journalctl --since today | tellset report -o today.html"
+)]
+pub struct Args {
+    /// Files or folders, compressed or not, or one model [default: standard input]
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Where to write the page [default: standard output, if that is no terminal]
+    #[arg(short, long, value_name = "PAGE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    reading: Reading,
+}
+
+pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let destination = Destination::check(args.output.as_deref())?;
+    let input = Input::open(Source::expand(&args.files)?)?;
+    let learned;
+    let model = match input.side() {
+        Side::Model(model) => model,
+        Side::Log(sources) => {
+            learned = args.reading.learn(sources)?;
+            &learned
+        }
+    };
+    let progress = Progress::default();
+    let report = with_progress(input.sources(), &progress, || {
+        Report::of_log(model, input.sources(), &progress)
+    })?;
+    destination.write(&report)?;
+    terminal::note(format_args!(
+        "{}, {}.",
+        counted(model.records(), "record"),
+        counted(model.templates().len() as u64, "template"),
+    ));
+    Ok(Outcome::Success)
+}
+
+/// A page's file, or else standard output.
+pub struct Destination<'a>(Option<&'a Path>);
+
+impl<'a> Destination<'a> {
+    /// Fails now, and not after a long run, if `output` will not do.
+    pub fn check(output: Option<&'a Path>) -> anyhow::Result<Self> {
+        match output {
+            Some(path) if path == Path::new("-") => return Ok(Self(None)),
+            Some(path) => Report::check_path(path)?,
+            None if io::stdout().is_terminal() => bail!("name the page, as in -o report.html"),
+            None => {}
+        }
+        Ok(Self(output))
+    }
+
+    pub fn is_stdout(&self) -> bool {
+        self.0.is_none()
+    }
+
+    pub fn write(&self, report: &Report) -> anyhow::Result<()> {
+        match self.0 {
+            Some(path) => {
+                report.save(path)?;
+                terminal::note(format_args!("Wrote {}.", path.display()));
+            }
+            None => io::stdout().write_all(report.html().as_bytes())?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,80 @@
+//! Counts records along an axis whose range is not known in advance.
+
+use serde::Serialize;
+
+use crate::Level;
+
+const MOST_BUCKETS: i64 = 144;
+/// From a millisecond to a day, each width a multiple of the one before. Then widths double.
+const TIME_STEPS: &[i64] = &[5, 2, 5, 2, 5, 2, 5, 2, 3, 2, 5, 2, 3, 2, 3, 2, 2, 2];
+/// From a line to ten thousand million.
+const LINE_STEPS: &[i64] = &[5, 2, 5, 2, 5, 2, 5, 2, 5, 2, 5, 2, 5, 2, 5, 2, 5, 2, 5, 2];
+
+/// A bucket's number, and how many of its records are below a warning, warnings, and worse.
+type Bucket = (i64, [u64; 3]);
+
+/// One histogram per template, all with the same buckets. Only those in use take memory.
+#[derive(Serialize)]
+pub(super) struct Timelines {
+    /// Bucket `n` starts at `n * width`.
+    width: i64,
+    /// The least and the greatest place.
+    range: Option<(i64, i64)>,
+    buckets: Vec<Vec<Bucket>>,
+    #[serde(skip)]
+    steps: &'static [i64],
+}
+
+impl Timelines {
+    /// For places in milliseconds.
+    pub fn by_time(templates: usize) -> Self {
+        Self {
+            width: 1,
+            range: None,
+            buckets: vec![Vec::new(); templates],
+            steps: TIME_STEPS,
+        }
+    }
+
+    /// For places that are line numbers.
+    pub fn by_line(templates: usize) -> Self {
+        Self {
+            steps: LINE_STEPS,
+            ..Self::by_time(templates)
+        }
+    }
+
+    pub fn add(&mut self, template: usize, place: i64, level: Option<Level>) {
+        let (least, greatest) = self.range.unwrap_or((place, place));
+        let (least, greatest) = *self.range.insert((least.min(place), greatest.max(place)));
+        while greatest - least >= MOST_BUCKETS * self.width {
+            self.widen();
+        }
+        let (number, buckets) = (place.div_euclid(self.width), &mut self.buckets[template]);
+        let found = match buckets.last() {
+            Some(last) if last.0 == number => Ok(buckets.len() - 1),
+            _ => buckets.binary_search_by_key(&number, |bucket| bucket.0),
+        };
+        let at = found.unwrap_or_else(|at| {
+            buckets.insert(at, (number, [0; 3]));
+            at
+        });
+        let is_at_least = |least| usize::from(level >= Some(least));
+        buckets[at].1[is_at_least(Level::Warning) + is_at_least(Level::Error)] += 1;
+    }
+
+    #[cold]
+    fn widen(&mut self) {
+        let step = self.steps.split_off_first().copied().unwrap_or(2);
+        self.width *= step;
+        for buckets in &mut self.buckets {
+            buckets.iter_mut().for_each(|b| b.0 = b.0.div_euclid(step));
+            buckets.dedup_by(|other, kept| {
+                if other.0 == kept.0 {
+                    kept.1 = std::array::from_fn(|class| kept.1[class] + other.1[class]);
+                }
+                other.0 == kept.0
+            });
+        }
+    }
+}

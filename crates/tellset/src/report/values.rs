@@ -1,0 +1,173 @@
+//! The most common values of a field, in bounded memory.
+//!
+//! When the counters run out, the rarer half are dropped. A value that comes back may have been
+//! missed that often, so its count is a lower bound, and is marked as one.
+
+use std::cmp::Reverse;
+
+use hashbrown::HashTable;
+use serde::{Serialize, Serializer};
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::examples::excerpt;
+
+const LONGEST_VALUE: usize = 160;
+const SHOWN: usize = 8;
+
+struct Counter {
+    hash: u64,
+    count: u64,
+    /// How often the value may have been seen before it got this counter.
+    missed: u64,
+    text: String,
+}
+
+/// The range of a field whose values are all numbers with the same unit.
+#[derive(Clone, Serialize)]
+struct Numbers {
+    least: f64,
+    greatest: f64,
+    sum: f64,
+    unit: String,
+}
+
+#[derive(Default)]
+pub(super) struct Values {
+    counters: HashTable<Counter>,
+    total: u64,
+    /// No value without a counter has been seen more often.
+    missed: u64,
+    numbers: Option<Numbers>,
+}
+
+impl Values {
+    pub fn add(&mut self, value: &[u8], most_counters: usize) {
+        self.add_number(value);
+        self.total += 1;
+        let hash = xxh3_64(value);
+        if let Some(counter) = self.counters.find_mut(hash, |counter| counter.hash == hash) {
+            counter.count += 1;
+        } else {
+            if self.counters.len() >= most_counters {
+                self.drop_rarer_half();
+            }
+            let counter = Counter {
+                hash,
+                count: 1,
+                missed: self.missed,
+                text: excerpt(value, LONGEST_VALUE),
+            };
+            self.counters.insert_unique(hash, counter, |c| c.hash);
+        }
+    }
+
+    fn drop_rarer_half(&mut self) {
+        let rank = |counter: &Counter| (counter.count + counter.missed, counter.hash);
+        let mut ranks: Vec<_> = self.counters.iter().map(rank).collect();
+        let middle = ranks.len() / 2;
+        let median = *ranks.select_nth_unstable(middle).1;
+        self.counters.retain(|counter| rank(counter) > median);
+        self.missed = self.missed.max(median.0);
+    }
+
+    fn add_number(&mut self, value: &[u8]) {
+        if self.total > 0 && self.numbers.is_none() {
+            return;
+        }
+        let Some((number, unit)) = number_and_unit(value) else {
+            self.numbers = None;
+            return;
+        };
+        let numbers = self.numbers.get_or_insert_with(|| Numbers {
+            least: number,
+            greatest: number,
+            sum: 0.0,
+            unit: unit.to_owned(),
+        });
+        numbers.least = numbers.least.min(number);
+        numbers.greatest = numbers.greatest.max(number);
+        numbers.sum += number;
+        if numbers.unit != unit {
+            self.numbers = None;
+        }
+    }
+}
+
+/// Longer numbers are ids, and a float would not hold them.
+fn number_and_unit(value: &[u8]) -> Option<(f64, &str)> {
+    let text = str::from_utf8(value).ok()?;
+    let number = text.trim_end_matches(char::is_alphabetic);
+    let unit = &text[number.len()..];
+    let number: f64 = number.trim_end().parse().ok()?;
+    (number.abs() < 1e15 && unit.len() <= 12).then_some((number, unit))
+}
+
+#[derive(Serialize)]
+struct Shown<'a> {
+    total: u64,
+    /// Unknown once counters have been dropped.
+    distinct: Option<usize>,
+    /// Each value, its count, and whether that is exact.
+    top: Vec<(&'a str, u64, bool)>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    numbers: &'a Option<Numbers>,
+}
+
+impl Serialize for Values {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut top: Vec<_> = (self.counters.iter())
+            .map(|counter| (&*counter.text, counter.count, counter.missed == 0))
+            .collect();
+        top.sort_unstable_by_key(|&(text, count, _)| (Reverse(count), text));
+        // Of values that never repeat, a few give the idea.
+        let has_repeats = top.first().is_some_and(|first| first.1 > 1);
+        top.truncate(if has_repeats { SHOWN } else { 3 });
+        Shown {
+            total: self.total,
+            distinct: (self.missed == 0).then_some(self.counters.len()),
+            top,
+            numbers: &self.numbers,
+        }
+        .serialize(serializer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use foldhash::HashMap;
+    use rand::{RngExt, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn counts_bracket_the_truth_and_a_late_flood_is_found() {
+        let mut random = rand_pcg::Pcg64::seed_from_u64(1);
+        let (mut values, mut truth) = (Values::default(), HashMap::<String, u64>::default());
+        for step in 0..20_000 {
+            let value = match random.random_range(0..10) {
+                0..2 => "steady".to_owned(),
+                2..7 if step > 15_000 => "flood".to_owned(),
+                _ => format!("id{}", random.random_range(0..3000)),
+            };
+            values.add(value.as_bytes(), 32);
+            *truth.entry(value).or_default() += 1;
+            assert!(values.counters.len() <= 32);
+        }
+        for Counter {
+            text,
+            count,
+            missed,
+            ..
+        } in &values.counters
+        {
+            assert!((*count..=count + missed).contains(&truth[text]), "{text}");
+        }
+        let shown = serde_json::to_value(&values).unwrap();
+        assert_eq!(
+            shown["top"][0],
+            serde_json::json!(["steady", truth["steady"], true])
+        );
+        assert_eq!(shown["top"][1][0], "flood");
+        assert!(shown["distinct"].is_null());
+    }
+}

@@ -1,0 +1,235 @@
+//! What `diff` promises.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use tellset::diff::{Diff, Side, Statement, Thresholds, diff};
+use tellset::{Level, Model, Options, Settings, Source};
+
+/// A log with `count` records of each statement, in which `#` stands for the record's number.
+fn log(statements: &[(usize, &str)]) -> String {
+    let mut text = String::new();
+    for (count, statement) in statements {
+        for at in 0..*count {
+            let statement = statement.replace('#', &(100 + at).to_string());
+            text += &format!(
+                "2027-01-02 10:{:02}:{:02} {statement}\n",
+                at / 60 % 60,
+                at % 60
+            );
+        }
+    }
+    text
+}
+
+fn learn(text: &str) -> Model {
+    tellset::learn(&[Source::from_bytes(text)], &Options::default()).unwrap()
+}
+
+fn compare(before: Side<'_>, after: Side<'_>) -> Diff {
+    diff(before, after, &Options::default(), &Thresholds::default()).unwrap()
+}
+
+fn of_logs(before: &str, after: &str) -> Diff {
+    let [before, after] = [before, after].map(|text| [Source::from_bytes(text)]);
+    compare(Side::Log(&before), Side::Log(&after))
+}
+
+/// The diffs with each side as a log, a model and a redacted model.
+fn in_every_form(before: &str, after: &str) -> Vec<Diff> {
+    let forms = [before, after].map(|text| {
+        let model = learn(text);
+        ([Source::from_bytes(text)], model.redacted(), model)
+    });
+    let [before, after] = forms
+        .each_ref()
+        .map(|(log, redacted, model)| [Side::Log(log), Side::Model(model), Side::Model(redacted)]);
+    let pairs = before.into_iter().flat_map(|b| after.map(|a| (b, a)));
+    pairs
+        .map(|(before, after)| compare(before, after))
+        .collect()
+}
+
+fn texts<'a>(statements: impl Iterator<Item = &'a Statement>) -> Vec<&'a str> {
+    statements.map(|s| s.template.text.as_str()).collect()
+}
+
+const STEADY: [(usize, &str); 3] = [
+    (400, "INFO request # took # ms"),
+    (300, "INFO cache holds # entries"),
+    (200, "DEBUG heartbeat # sent"),
+];
+
+fn steady_and(more: &[(usize, &str)]) -> String {
+    log(&STEADY) + &log(more)
+}
+
+#[test]
+fn finds_new_gone_and_changed_with_errors_first() {
+    let before = steady_and(&[
+        (5, "INFO legacy import # finished"),
+        (10, "WARN retry # of job"),
+    ]);
+    let after = steady_and(&[
+        (50, "INFO feature flag # evaluated"),
+        (1, "ERROR disk # is full"),
+        (100, "WARN retry # of job"),
+    ]);
+    for found in in_every_form(&before, &after) {
+        assert_eq!(
+            texts(found.added()),
+            ["disk <*> is full", "feature flag <*> evaluated"]
+        );
+        assert_eq!(texts(found.gone()), ["legacy import <*> finished"]);
+        assert_eq!(texts(found.changed()), ["retry <*> of job"]);
+        let retry = found.changed().next().unwrap();
+        assert_eq!((retry.before, retry.after), (10, 100));
+        assert!((retry.rate.unwrap().factor - 10.0).abs() < 1e-9);
+        assert_eq!((found.before.records, found.after.records), (915, 1051));
+        assert!(found.has_new(Some(Level::Error)) && !found.has_new(Some(Level::Fatal)));
+    }
+}
+
+#[test]
+fn a_log_does_not_differ_from_itself() {
+    let text = include_str!("../../../examples/app.log");
+    for found in in_every_form(text, text) {
+        assert!(!found.has_differences());
+        assert_eq!(found.after.records, learn(text).records());
+    }
+}
+
+#[test]
+fn an_empty_side_makes_all_new_or_gone() {
+    for found in in_every_form("", &log(&STEADY)) {
+        assert_eq!((found.added().count(), found.statements.len()), (3, 3));
+    }
+    for found in in_every_form(&log(&STEADY), "") {
+        assert_eq!((found.gone().count(), found.statements.len()), (3, 3));
+    }
+}
+
+#[test]
+fn a_statement_that_one_side_generalises_further_is_not_new() {
+    let shipped = |city| format!("INFO parcel # was shipped to {city} today");
+    let cities = [
+        "oslo", "lima", "quito", "cairo", "perth", "delhi", "tunis", "sofia", "riga",
+    ];
+    let few = steady_and(&[(1, &shipped("oslo"))]);
+    let many = steady_and(&[]) + &cities.map(|city| log(&[(1, &shipped(city))])).concat();
+    assert!(!learn(&few).covers(log(&[(1, &shipped("lima"))])));
+    for found in [in_every_form(&few, &many), in_every_form(&many, &few)].concat() {
+        assert_eq!(found.added().chain(found.gone()).count(), 0);
+    }
+}
+
+#[test]
+fn a_new_failure_is_not_hidden_in_an_old_variable() {
+    let usual = [
+        (30, "INFO backup # ended status=ok"),
+        (30, "INFO backup # ended status=partial"),
+    ];
+    let before = steady_and(&usual);
+    let after = before.clone() + &log(&[(2, "INFO backup # ended status=failed")]);
+    let found = of_logs(&before, &after);
+    assert_eq!(texts(found.added()), ["backup <*> ended status=failed"]);
+    assert_eq!(found.added().next().unwrap().after, 2);
+    assert_eq!(found.after.records, learn(&after).records());
+    assert_eq!(texts(of_logs(&after, &before).gone()), texts(found.added()));
+}
+
+#[test]
+fn a_worse_level_of_an_old_statement_is_new() {
+    let after = steady_and(&[(3, "ERROR request # took # ms")]);
+    for found in in_every_form(&log(&STEADY), &after) {
+        let new: Vec<_> = found.added().collect();
+        assert_eq!(new.len(), 1);
+        assert_eq!(
+            (new[0].after, new[0].escalated_from),
+            (3, Some(Level::Info))
+        );
+        assert!(found.has_new(Some(Level::Error)));
+    }
+}
+
+#[test]
+fn fields_that_stop_agreeing_are_reported() {
+    let before = steady_and(&[(40, "INFO wrote # of # rows")]);
+    let after = before.clone() + &log(&[(1, "INFO wrote 7 of 12 rows")]);
+    for found in in_every_form(&before, &after) {
+        assert_eq!(texts(found.changed()), ["wrote <*> of <*> rows"]);
+        let [[first, second]] = &found.changed().next().unwrap().broken_agreements[..] else {
+            panic!("one pair of fields has parted");
+        };
+        assert_ne!(first, second);
+    }
+    assert!(!of_logs(&after, &before).has_differences());
+    let by_chance = steady_and(&[(1, "INFO wrote 5 of 5 rows")]);
+    let once = steady_and(&[(1, "INFO wrote 7 of 12 rows")]);
+    assert!(!of_logs(&by_chance, &once).has_differences());
+}
+
+#[test]
+fn neither_a_longer_log_nor_a_flood_changes_the_other_rates() {
+    let before = steady_and(&[(50, "WARN retry # of job")]);
+    assert!(!of_logs(&before, &before.repeat(5)).has_differences());
+    let flooded = steady_and(&[(20_000, "WARN retry # of job")]);
+    assert_eq!(
+        texts(of_logs(&before, &flooded).changed()),
+        ["retry <*> of job"]
+    );
+}
+
+#[test]
+fn samples_of_one_source_seldom_differ_in_rate() {
+    let mut random = Pcg64::seed_from_u64(5);
+    let mut sample = |records| {
+        let line = |_| {
+            let length = random.random_range(1..=30).min(random.random_range(1..=30));
+            let word = "z".repeat(length);
+            format!("{word}a {word}b {word}c\n")
+        };
+        [Source::from_bytes(
+            (0..records).map(line).collect::<String>(),
+        )]
+    };
+    let thresholds = Thresholds {
+        significance: 0.05,
+        min_factor: 1.0,
+    };
+    let alarms = (0..100).filter(|_| {
+        let (before, after) = (sample(600), sample(1500));
+        let found = diff(
+            Side::Log(&before),
+            Side::Log(&after),
+            &Options::default(),
+            &thresholds,
+        );
+        let found = found.unwrap();
+        assert!(found.statements.len() > 20);
+        found.changed().count() > 0
+    });
+    assert!(alarms.count() <= 5);
+}
+
+#[test]
+fn a_log_is_read_with_the_settings_of_the_model() {
+    let text = [Source::from_bytes("order ABC shipped\n")];
+    let options = Options {
+        settings: Settings {
+            value_patterns: vec!["[A-Z]{3}".to_owned()],
+            ..Settings::default()
+        },
+        ..Options::default()
+    };
+    let model = tellset::learn(&text, &options).unwrap();
+    let later = [Source::from_bytes("order XYZ shipped\n")];
+    assert!(!compare(Side::Model(&model), Side::Log(&later)).has_differences());
+    let sides = (Side::Model(&model), Side::Model(&learn("a b\n")));
+    let refusal = diff(
+        sides.0,
+        sides.1,
+        &Options::default(),
+        &Thresholds::default(),
+    );
+    assert!(refusal.unwrap_err().to_string().contains("other overrides"));
+}
