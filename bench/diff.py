@@ -23,7 +23,9 @@ class Tool:
     redact: bool
 
     def run(self, *arguments: str | Path) -> bytes:
-        done = subprocess.run([self.binary, *arguments], capture_output=True, check=False)
+        done = subprocess.run(
+            [self.binary, *arguments], capture_output=True, check=False
+        )
         if done.returncode not in (0, 1):
             raise RuntimeError(done.stderr.decode())
         return done.stdout
@@ -33,9 +35,14 @@ class Tool:
         path.write_bytes(b"".join(line + b"\n" for line in lines))
         return path
 
-    def new(self, before: Sequence[bytes], after: Sequence[bytes]) -> list[tuple[int, int]]:
+    def new(
+        self, before: Sequence[bytes], after: Sequence[bytes]
+    ) -> list[tuple[int, int]]:
         """The index in `after` of each new statement's first line, and its count."""
-        earlier, later = self.write("before.log", before), self.write("after.log", after)
+        earlier, later = (
+            self.write("before.log", before),
+            self.write("after.log", after),
+        )
         if self.redact:
             self.run("learn", earlier, "--redact", "-o", self.folder / "before.tellset")
             earlier = self.folder / "before.tellset"
@@ -60,13 +67,21 @@ def take_one_out(
     for label in random.Random(1).sample(known, min(trials, len(known))):
         rest = [line for line, own in zip(lines, labels, strict=True) if own != label]
         are_its = [labels[first] == label for first, _ in tool.new(rest, lines)]
-        tally.update({"trials": 1, "found": int(any(are_its)), "alone": int(all(are_its))})
+        tally.update(
+            {"trials": 1, "found": int(any(are_its)), "alone": int(all(are_its))}
+        )
         if verbose and set(are_its) != {True}:
-            print("   ", "others new:" if are_its else "missed:", lines[labels.index(label)][:200])
+            print(
+                "   ",
+                "others new:" if are_its else "missed:",
+                lines[labels.index(label)][:200],
+            )
     return tally
 
 
-def halves(tool: Tool, lines: list[bytes], labels: list[bytes], splits: int) -> Counter[str]:
+def halves(
+    tool: Tool, lines: list[bytes], labels: list[bytes], splits: int
+) -> Counter[str]:
     """Counts the lines called new although the other random half has their statement."""
     tally = Counter[str]()
     for seed in range(splits):
@@ -75,7 +90,9 @@ def halves(tool: Tool, lines: list[bytes], labels: list[bytes], splits: int) -> 
         seen = {labels[at] for at in before}
         unseen = Counter(labels[at] for at in after if labels[at] not in seen)
         tally["lines"] += len(after)
-        for first, count in tool.new([lines[at] for at in before], [lines[at] for at in after]):
+        for first, count in tool.new(
+            [lines[at] for at in before], [lines[at] for at in after]
+        ):
             # Only lines with the label of the template's first line are excused.
             excused = min(count, unseen[labels[after[first]]])
             unseen[labels[after[first]]] -= excused
@@ -87,7 +104,10 @@ def cost(tool: Tool, log: Path) -> float:
     """The CPU time of a diff of the log's halves, over that of `learn` on both together."""
     lines = log.read_bytes().splitlines()
     middle = len(lines) // 2
-    files = tool.write("before.log", lines[:middle]), tool.write("after.log", lines[middle:])
+    files = (
+        tool.write("before.log", lines[:middle]),
+        tool.write("after.log", lines[middle:]),
+    )
     return statistics.median(
         tool.cpu_seconds("diff", *files, "--format", "json")
         / tool.cpu_seconds("learn", *files, "--format", "json")
@@ -105,15 +125,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--binary", default="target/release/tellset")
-    parser.add_argument("--trials", type=int, default=40, help="statements taken out of each log")
-    parser.add_argument("--splits", type=int, default=3, help="random halvings of each log")
+    parser.add_argument(
+        "--trials", type=int, default=40, help="statements taken out of each log"
+    )
+    parser.add_argument(
+        "--splits", type=int, default=3, help="random halvings of each log"
+    )
     parser.add_argument("--redact", action="store_true", help="redact the earlier side")
-    parser.add_argument("--large", type=Path, nargs="*", default=[], help="more logs to time")
-    parser.add_argument("--verbose", action="store_true", help="print the failed trials")
+    parser.add_argument(
+        "--large", type=Path, nargs="*", default=[], help="more logs to time"
+    )
+    parser.add_argument(
+        "--verbose", action="store_true", help="print the failed trials"
+    )
     args = parser.parse_args()
     print(f"{'log':24} trials   found  nothing else  wrongly new   cost")
     with tempfile.TemporaryDirectory() as folder:
-        tool, total, ratios = Tool(args.binary, Path(folder), args.redact), Counter[str](), []
+        tool, total, ratios = (
+            Tool(args.binary, Path(folder), args.redact),
+            Counter[str](),
+            [],
+        )
         for log in sorted(args.corpus.rglob("*.raw.log")):
             name = log.name.removesuffix(".raw.log")
             lines = log.read_bytes().splitlines()

@@ -125,13 +125,17 @@ fn a_statement_that_one_side_generalises_further_is_not_new() {
 #[test]
 fn a_new_failure_is_not_hidden_in_an_old_variable() {
     let usual = [
-        (30, "INFO backup # ended status=ok"),
-        (30, "INFO backup # ended status=partial"),
+        (30, "INFO backup # ended, reason: schedule"),
+        (30, "INFO backup # ended, reason: manual run"),
     ];
     let before = steady_and(&usual);
-    let after = before.clone() + &log(&[(2, "INFO backup # ended status=failed")]);
+    let after = before.clone() + &log(&[(2, "INFO backup # ended, reason: index corrupt")]);
+    assert_eq!(learn(&after).templates().len(), STEADY.len() + 1);
     let found = of_logs(&before, &after);
-    assert_eq!(texts(found.added()), ["backup <*> ended status=failed"]);
+    assert_eq!(
+        texts(found.added()),
+        ["backup <*> ended, reason: index corrupt"]
+    );
     assert_eq!(found.added().next().unwrap().after, 2);
     assert_eq!(found.after.records, learn(&after).records());
     assert_eq!(texts(of_logs(&after, &before).gone()), texts(found.added()));
