@@ -1,99 +1,66 @@
-//! One row per record, one column per field name.
+//! Rows as comma-separated values that are safe to open in a spreadsheet.
 
-use std::cmp::Reverse;
-
-use foldhash::HashMap;
-
-use super::jsonl::push_string;
-use super::{Rows, is_number};
+use super::Rows;
+use super::columns::{Columns, raw_if_needed};
 use crate::template::to_inert_text;
-use crate::{Model, Record, Template, TemplateId, naming};
+use crate::{Model, Record, TemplateId};
 
-/// Rarer field names share the column `other`, so that rows stay short however many there are.
-const MOST_FIELD_COLUMNS: usize = 256;
-
-pub(super) struct Csv<'a> {
-    model: &'a Model,
+pub(super) struct Csv {
+    columns: Columns,
     files: Vec<String>,
-    names: Vec<String>,
-    header_columns: HashMap<&'a str, usize>,
-    field_columns: HashMap<&'a str, usize>,
+    /// The cells `id` and `template` of each template seen so far.
+    templates: Vec<Vec<u8>>,
     other: Vec<u8>,
-    quoter: csv_core::Writer,
 }
 
-/// The field names of `templates` that get a column, those of the most records first.
-fn common_names<'a>(templates: impl Iterator<Item = &'a Template>) -> Vec<&'a str> {
-    let mut uses = HashMap::<&str, (u64, usize)>::default();
-    for template in templates {
-        for field in &template.fields {
-            let first = uses.len();
-            let used = uses.entry(&field.name).or_insert((0, first));
-            used.0 = used.0.saturating_add(template.count);
-        }
-    }
-    let mut names: Vec<&str> = uses.keys().copied().collect();
-    names.sort_by_key(|name| (Reverse(uses[name].0), uses[name].1));
-    names.truncate(MOST_FIELD_COLUMNS);
-    names
-}
-
-impl<'a> Csv<'a> {
-    pub fn new(model: &'a Model, only: &[TemplateId], files: Vec<String>) -> Self {
-        let header: Vec<&str> = model
-            .header_fields()
-            .iter()
-            .map(|field| &*field.name)
-            .collect();
-        let fields = common_names(
-            model
-                .templates()
-                .iter()
-                .filter(|template| only.is_empty() || only.contains(&template.id)),
-        );
-        let leading = ["file", "line", "id", "template"]
-            .into_iter()
-            .skip(usize::from(files.is_empty()));
-        let trailing = ["other", "continuation", "flagged", "raw"];
-        // The fixed names come first here, so that it is the fields that give way.
-        let mut names: Vec<String> = trailing
-            .into_iter()
-            .chain(leading)
-            .chain(header.iter().chain(&fields).copied())
-            .map(str::to_owned)
-            .collect();
-        naming::make_unique(names.iter_mut());
-        names.rotate_left(trailing.len());
-        let header_columns = header.iter().copied().zip(0..).collect();
-        let field_columns = fields.into_iter().zip(header.len()..).collect();
+impl Csv {
+    pub fn new(model: &Model, only: &[TemplateId], files: Vec<String>) -> Self {
         Self {
-            model,
+            columns: Columns::new(model, only),
             files,
-            names,
-            header_columns,
-            field_columns,
+            templates: vec![Vec::new(); model.templates().len()],
             other: Vec::new(),
-            quoter: csv_core::Writer::new(),
         }
     }
+}
 
-    /// Writes a cell and a comma. A cell that a spreadsheet would run gets a leading apostrophe.
-    fn cell(&self, text: &[u8], out: &mut Vec<u8>) {
-        if !text.is_empty() {
-            let is_formula = matches!(text[0], b'=' | b'+' | b'-' | b'@' | b'\t' | b'\r')
-                && text.len() > 1
-                && !is_number(text);
-            let text = to_inert_text(text);
-            let quote = self.quoter.should_quote(text.as_bytes()).then_some(b'"');
-            out.extend(quote.into_iter().chain(is_formula.then_some(b'\'')));
-            for piece in text.split_inclusive('"') {
-                out.extend_from_slice(piece.as_bytes());
-                out.extend(piece.ends_with('"').then_some(b'"'));
-            }
-            out.extend(quote);
+/// Whether `text` needs an apostrophe to stay text in a spreadsheet. Text that would look guarded
+/// needs one too, so that a reader can tell which to remove.
+fn needs_guard(text: &str) -> bool {
+    let text = text.trim_start_matches('\'');
+    let is_digit_or_sign =
+        |byte: u8| matches!(byte, b'0'..=b'9' | b'.' | b'+' | b'-' | b'e' | b'E');
+    let is_number = || text.bytes().all(is_digit_or_sign) && text.parse::<f64>().is_ok();
+    text.starts_with(['\t', '\r', '\n'])
+        || matches!(text.trim_start().as_bytes(), [b'=' | b'+' | b'-' | b'@', _, ..] if !is_number())
+}
+
+/// Writes a cell and a comma.
+#[inline]
+fn cell(text: &[u8], out: &mut Vec<u8>) {
+    // No early exit, so that the test becomes vector code.
+    let is_plain = text.iter().fold(true, |plain, &byte| {
+        plain & (b' '..0x7f).contains(&byte) & (byte != b'"') & (byte != b',') & (byte != b';')
+    });
+    if is_plain && !matches!(text, [b'=' | b'+' | b'-' | b'@' | b'\'' | b' ', ..]) {
+        out.extend_from_slice(text);
+    } else {
+        let text = to_inert_text(text);
+        let quote = text.contains(['"', ',', ';', '\t', '\r', '\n']);
+        let quote = quote.then_some(b'"');
+        out.extend(quote);
+        out.extend(needs_guard(&text).then_some(b'\''));
+        for piece in text.split_inclusive('"') {
+            out.extend_from_slice(piece.as_bytes());
+            out.extend(piece.ends_with('"').then_some(b'"'));
         }
-        out.push(b',');
+        out.extend(quote);
     }
+    out.push(b',');
+}
+
+fn skip_cells(count: usize, out: &mut Vec<u8>) {
+    out.resize(out.len() + count, b',');
 }
 
 fn end_row(out: &mut Vec<u8>) {
@@ -101,77 +68,47 @@ fn end_row(out: &mut Vec<u8>) {
     out.push(b'\n');
 }
 
-impl Rows for Csv<'_> {
+impl Rows for Csv {
     fn start(&mut self, out: &mut Vec<u8>) {
-        self.names
-            .iter()
-            .for_each(|name| self.cell(name.as_bytes(), out));
+        for name in self.columns.names(!self.files.is_empty()) {
+            cell(name.as_bytes(), out);
+        }
         end_row(out);
     }
 
     fn row(&mut self, record: &Record<'_>, out: &mut Vec<u8>) {
-        let header = record
-            .header()
-            .map(|(name, value)| (self.header_columns.get(name), name, value));
-        let fields = record
-            .fields()
-            .map(|(field, value)| (self.field_columns.get(&*field.name), &*field.name, value));
-        let mut cells = Vec::with_capacity(16);
-        self.other.clear();
-        for (column, name, value) in header.chain(fields) {
-            if let Some(&column) = column {
-                cells.push((column, value));
-                continue;
-            }
-            self.other
-                .push(if self.other.is_empty() { b'{' } else { b',' });
-            push_string(name.as_bytes(), &mut self.other);
-            self.other.push(b':');
-            push_string(value, &mut self.other);
+        if let Some(file) = self.files.get(record.source) {
+            cell(file.as_bytes(), out);
         }
-        self.other.extend((!self.other.is_empty()).then_some(b'}'));
-        cells.sort_unstable_by_key(|cell| cell.0);
+        cell(itoa::Buffer::new().format(record.line).as_bytes(), out);
+        if let Some((number, template)) = record.template_number().zip(record.template()) {
+            let cells = &mut self.templates[number];
+            if cells.is_empty() {
+                cell(template.id.to_string().as_bytes(), cells);
+                cell(template.text.as_bytes(), cells);
+            }
+            out.extend_from_slice(cells);
+        } else {
+            skip_cells(2, out);
+        }
 
-        self.files
-            .get(record.source)
-            .into_iter()
-            .for_each(|file| self.cell(file.as_bytes(), out));
-        self.cell(itoa::Buffer::new().format(record.line).as_bytes(), out);
-        let template = record
-            .template_number()
-            .map(|number| &self.model.templates()[number]);
-        self.cell(
-            template
-                .map(|template| template.id.to_string())
-                .unwrap_or_default()
-                .as_bytes(),
-            out,
-        );
-        self.cell(
-            template.map_or("", |template| &template.text).as_bytes(),
-            out,
-        );
+        let mut values = Vec::with_capacity(16);
+        self.other.clear();
+        let keep = |column, value| values.push((column, value));
+        self.columns.distribute(record, &mut self.other, keep);
+        values.sort_unstable_by_key(|value| value.0);
         let mut next = 0;
-        for (column, value) in cells {
-            out.resize(out.len() + column - next, b',');
-            self.cell(value, out);
+        for (column, value) in values {
+            skip_cells(column - next, out);
+            cell(value, out);
             next = column + 1;
         }
-        out.resize(
-            out.len() + self.header_columns.len() + self.field_columns.len() - next,
-            b',',
-        );
-        self.cell(&self.other, out);
-        self.cell(record.continuation().unwrap_or_default(), out);
-        self.cell(if record.flagged { b"true" } else { b"" }, out);
-        self.cell(
-            if record.flagged || template.is_none() {
-                record.raw
-            } else {
-                b""
-            },
-            out,
-        );
+        skip_cells(self.columns.fields.len() - next, out);
+
+        cell(&self.other, out);
+        cell(record.continuation().unwrap_or_default(), out);
+        cell(if record.flagged { b"true" } else { b"" }, out);
+        cell(raw_if_needed(record).unwrap_or_default(), out);
         end_row(out);
     }
 }

@@ -1,11 +1,18 @@
 //! Writes records as rows, and models as JSON.
 
+#[cfg(feature = "arrow")]
+mod arrow;
+mod columns;
 mod csv;
 mod jsonl;
+#[cfg(feature = "parquet")]
+mod parquet;
 mod templates;
 
 use std::io::{self, Write};
 
+#[cfg(feature = "arrow")]
+pub use arrow::{Batcher, each_batch};
 pub use templates::{ModelJson, TemplateJson};
 
 use crate::{Error, Model, Progress, Record, Result, Source, TemplateId};
@@ -23,6 +30,9 @@ pub enum Format {
     Csv,
     /// For each input line, the text of its record's template, or nothing.
     Template,
+    /// The columns of CSV, with real types.
+    #[cfg(feature = "parquet")]
+    Parquet,
 }
 
 /// What [`write_rows`] found.
@@ -52,12 +62,7 @@ pub fn write_rows(
     progress: &Progress,
     out: &mut dyn Write,
 ) -> Result<Totals> {
-    // One source needs no column to tell it from others.
-    let names: Vec<String> = sources
-        .iter()
-        .filter(|_| sources.len() > 1)
-        .map(Source::name)
-        .collect();
+    let names = file_names(sources);
     let mut rows: Box<dyn Rows> = match format {
         Format::Jsonl => Box::new(jsonl::Jsonl::new(model, &names)),
         Format::Csv => Box::new(csv::Csv::new(model, only, names)),
@@ -65,22 +70,18 @@ pub fn write_rows(
             lines: 0,
             keeps_blanks: only.is_empty(),
         }),
+        #[cfg(feature = "parquet")]
+        Format::Parquet => return parquet::write(model, sources, only, progress, out),
     };
-    let (mut buffer, mut totals) = (Vec::new(), Totals::default());
+    let mut buffer = Vec::new();
     let mut flush = |buffer: &mut Vec<u8>| -> io::Result<()> {
         out.write_all(buffer)?;
         buffer.clear();
         out.flush()
     };
     rows.start(&mut buffer);
-    let lines = model.parse(sources, progress, |record| {
-        let template = record.template();
-        totals.records += 1;
-        totals.uncovered += u64::from(template.is_none());
-        totals.flagged += u64::from(record.flagged);
-        if only.is_empty() || template.is_some_and(|template| only.contains(&template.id)) {
-            rows.row(record, &mut buffer);
-        }
+    let (totals, lines) = visit_records(model, sources, only, progress, |record| {
+        rows.row(record, &mut buffer);
         if buffer.len() > BUFFER_BYTES {
             flush(&mut buffer).map_err(Error::Write)
         } else {
@@ -90,6 +91,34 @@ pub fn write_rows(
     rows.finish(lines, &mut buffer);
     flush(&mut buffer).map_err(Error::Write)?;
     Ok(totals)
+}
+
+/// The names of `sources`. One source needs none to tell it from others.
+fn file_names(sources: &[Source]) -> Vec<String> {
+    let several = sources.iter().filter(|_| sources.len() > 1);
+    several.map(Source::name).collect()
+}
+
+/// Calls `visit` with each record that `only` lets through. Returns the totals and the lines read.
+fn visit_records<E: From<Error>>(
+    model: &Model,
+    sources: &[Source],
+    only: &[TemplateId],
+    progress: &Progress,
+    mut visit: impl FnMut(&Record<'_>) -> Result<(), E>,
+) -> Result<(Totals, u64), E> {
+    let mut totals = Totals::default();
+    let lines = model.parse(sources, progress, |record| {
+        let template = record.template();
+        totals.records += 1;
+        totals.uncovered += u64::from(template.is_none());
+        totals.flagged += u64::from(record.flagged);
+        if only.is_empty() || template.is_some_and(|template| only.contains(&template.id)) {
+            visit(record)?;
+        }
+        Ok::<(), E>(())
+    })?;
+    Ok((totals, lines))
 }
 
 struct TemplateLines {

@@ -1,5 +1,6 @@
 //! The commands that work on logs, and what they share.
 
+mod destination;
 pub mod diff;
 pub mod learn;
 mod listing;

@@ -1,11 +1,11 @@
 //! `tellset parse`
 
-use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use tellset::output::{self, Totals};
 use tellset::{Model, Progress, Source};
 
+use super::destination::Destination;
 use super::listing::counted;
 use super::progress::with_progress;
 use super::reading::Reading;
@@ -17,6 +17,8 @@ enum Format {
     Jsonl,
     /// One row per record, one column per field name
     Csv,
+    /// The columns of csv, with real types
+    Parquet,
     /// For each input line, its template
     Template,
 }
@@ -26,7 +28,8 @@ enum Format {
 #[command(after_help = "Examples:
   tellset parse app.log | jq .fields
   tail -f app.log | tellset parse -m app.tellset
-  tellset parse app.log --format csv --only 3fa9c1d2 > requests.csv")]
+  tellset parse app.log --format csv --only 3fa9c1d2 > requests.csv
+  tellset parse app.log --format parquet -o app.parquet")]
 pub struct Args {
     /// Files or folders, compressed or not [default: standard input]
     #[arg(value_name = "FILE")]
@@ -34,9 +37,11 @@ pub struct Args {
     /// Read with this saved model, in one pass, instead of learning first
     #[arg(short, long)]
     model: Option<PathBuf>,
-    /// How to write the rows
-    #[arg(long, value_enum, default_value = "jsonl")]
-    format: Format,
+    /// How to write the rows [default: the extension of -o, or else jsonl]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+    #[command(flatten)]
+    destination: Destination,
     /// Write only the records of the template whose id starts so (repeatable)
     #[arg(long, value_name = "ID")]
     only: Vec<String>,
@@ -46,6 +51,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut sources = Source::expand(&args.files)?;
+    let format = format(args.format, &args.destination)?;
+    args.destination.spare(sources.iter().map(Source::name))?;
+    args.destination.spare(&args.model)?;
     let model = if let Some(path) = &args.model {
         let model = Model::load(path)?;
         model.settings_under(&args.reading.options().settings)?;
@@ -60,30 +68,32 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         .iter()
         .map(|prefix| model.template(prefix).map(|template| template.id))
         .collect::<Result<Vec<_>, _>>()?;
-    let format = match args.format {
-        Format::Jsonl => output::Format::Jsonl,
-        Format::Csv => output::Format::Csv,
-        Format::Template => output::Format::Template,
-    };
     let progress = Progress::default();
     let write = || {
-        output::write_rows(
-            &model,
-            &sources,
-            format,
-            &only,
-            &progress,
-            &mut io::stdout().lock(),
-        )
+        args.destination
+            .write(|out| output::write_rows(&model, &sources, format, &only, &progress, out))
     };
     // Rows on a terminal are progress enough.
-    let totals = if io::stdout().is_terminal() {
+    let totals = if args.destination.is_terminal() {
         write()
     } else {
         with_progress(&sources, &progress, write)
     }?;
     note_misfits(totals);
     Ok(Outcome::Success)
+}
+
+fn format(given: Option<Format>, destination: &Destination) -> anyhow::Result<output::Format> {
+    let implied = || clap::ValueEnum::from_str(&destination.extension()?, false).ok();
+    Ok(match given.or_else(implied).unwrap_or(Format::Jsonl) {
+        Format::Jsonl => output::Format::Jsonl,
+        Format::Csv => output::Format::Csv,
+        Format::Parquet if destination.is_terminal() => {
+            anyhow::bail!("Parquet is not text: name a file with -o")
+        }
+        Format::Parquet => output::Format::Parquet,
+        Format::Template => output::Format::Template,
+    })
 }
 
 fn note_misfits(
