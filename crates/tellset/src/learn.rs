@@ -32,8 +32,8 @@ impl Options {
     /// 16 MiB.
     pub const LEAST_MEMORY: usize = 16 << 20;
 
-    pub(crate) fn check(&self) -> Result<()> {
-        if self.memory < Self::LEAST_MEMORY {
+    pub(crate) fn check_memory(memory: usize) -> Result<()> {
+        if memory < Self::LEAST_MEMORY {
             return Err(Error::Setting(format!(
                 "the memory budget must be at least {} MiB",
                 Self::LEAST_MEMORY >> 20
@@ -103,7 +103,7 @@ pub(crate) fn summarise(
     rules: &Rules,
     options: &Options,
 ) -> Result<(Summary, u64)> {
-    options.check()?;
+    Options::check_memory(options.memory)?;
     let threads = thread_count(sources, options);
     let budget = Shares::of(options.memory, 1).summary;
     let feed = Mutex::new(Feed::new(sources, rules, &options.progress));

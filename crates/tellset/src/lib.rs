@@ -56,6 +56,7 @@ mod summary;
 pub mod table;
 mod template;
 pub mod time;
+pub mod watch;
 pub mod words;
 
 pub use concern::Concern;

@@ -8,6 +8,7 @@ use crate::matcher::Matcher;
 use crate::settings::Rules;
 use crate::store::Readers;
 use crate::summary::Summary;
+use crate::watch::Watched;
 use crate::{Error, Field, Options, Result, Settings, Shard, Source, Template, TemplateId};
 
 /// The templates of a log, and the summary that they were drawn from.
@@ -25,6 +26,8 @@ pub struct Model {
     /// Whether the summary was left out. If it was, `summary` and `assignments` are empty.
     pub(crate) is_redacted: bool,
     pub(crate) readers: Readers,
+    /// What a watcher needs to go on from here.
+    pub(crate) watched: Option<Watched>,
 }
 
 impl Model {
@@ -57,6 +60,7 @@ impl Model {
             lines,
             is_redacted: false,
             readers: Readers::Owner,
+            watched: None,
         })
     }
 
@@ -81,6 +85,7 @@ impl Model {
             summary,
             assignments: Vec::new(),
             is_redacted: true,
+            watched: None,
             ..*self
         }
     }
@@ -136,15 +141,20 @@ impl Model {
             .map(|&number| &self.templates[number])
     }
 
-    /// The template whose id starts with `prefix`.
+    /// The template whose id starts with `prefix`. In a watcher's model, any id that was ever
+    /// published leads to the template that now holds its records.
     pub fn template(&self, prefix: &str) -> Result<&Template> {
-        let mut found = self
-            .templates
-            .iter()
-            .filter(|template| template.id.to_string().starts_with(prefix));
-        match (found.next(), found.next()) {
-            (Some(template), None) => Ok(template),
-            (None, _) => Err(Error::Setting(format!("no template has the id {prefix:?}"))),
+        let is_meant = |id: &TemplateId| id.to_string().starts_with(prefix);
+        let own = self.templates.iter();
+        let mut found: Vec<_> = own.filter(|template| is_meant(&template.id)).collect();
+        if let Some(watched) = self.watched.as_ref().filter(|_| found.is_empty()) {
+            let ids = watched.ids().filter(is_meant);
+            found.extend(ids.filter_map(|id| watched.home(id, self)));
+        }
+        found.dedup_by_key(|template| template.id);
+        match found[..] {
+            [template] => Ok(template),
+            [] => Err(Error::Setting(format!("no template has the id {prefix:?}"))),
             _ => Err(Error::Setting(format!(
                 "several template ids start with {prefix:?}"
             ))),

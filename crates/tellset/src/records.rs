@@ -102,6 +102,16 @@ impl<P> Records<P> {
         self.lines.in_record = false;
     }
 
+    /// Whether the next line can continue a record.
+    pub fn is_in_record(&self) -> bool {
+        self.lines.in_record
+    }
+
+    /// Restores what [`is_in_record`](Self::is_in_record) said.
+    pub fn set_in_record(&mut self, in_record: bool) {
+        self.lines.in_record = in_record;
+    }
+
     /// Makes the next line continue a record if it would for `other`.
     pub fn continue_as(&mut self, other: &Self) {
         self.lines.in_record = other.lines.in_record;

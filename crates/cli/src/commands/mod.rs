@@ -11,6 +11,7 @@ use crate::Outcome;
 pub enum Command {
     Learn(logs::learn::Args),
     Parse(logs::parse::Args),
+    Watch(logs::watch::Args),
     Show(logs::show::Args),
     Merge(logs::merge::Args),
     Diff(logs::diff::Args),
@@ -28,6 +29,7 @@ impl Command {
         match self {
             Self::Learn(args) => logs::learn::run(args),
             Self::Parse(args) => logs::parse::run(args),
+            Self::Watch(args) => logs::watch::run(args),
             Self::Show(args) => logs::show::run(args),
             Self::Merge(args) => logs::merge::run(args),
             Self::Diff(args) => logs::diff::run(args),

@@ -61,7 +61,7 @@ pub struct Sample {
 ///
 /// Pipes, compressed files and UTF-16 cannot be read at random places, and are refused.
 pub fn learn(sources: &[Source], options: &Options, sampling: &Sampling) -> Result<Sample> {
-    options.check()?;
+    Options::check_memory(options.memory)?;
     let mut draws = Draws::new(sources, options, sampling.seed)?;
     let mut rule = Coverage::new(sampling.epsilon, sampling.delta);
     let miner = Miner::new(&options.settings, options.memory)?;

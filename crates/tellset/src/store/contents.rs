@@ -11,6 +11,7 @@ use crate::header::Header;
 use crate::matcher::Matcher;
 use crate::settings::Rules;
 use crate::summary::{Entry, Summary};
+use crate::watch::Watched;
 use crate::{Field, Model, Result, Settings, Template, TemplateId};
 
 /// No sound file nests deeper.
@@ -25,6 +26,8 @@ pub(super) struct Contents<'a> {
     pub learned: Option<Learned<'a>>,
     /// A redacted model has none.
     pub summary: Option<Cow<'a, [Entry]>>,
+    /// Only a checkpoint has this.
+    pub watched: Cow<'a, Option<Watched>>,
 }
 
 /// The result of generalising. It is saved, and not worked out anew, so that a model keeps its
@@ -50,6 +53,7 @@ impl<'a> Contents<'a> {
                 assignments: Cow::Borrowed(&model.assignments),
             }),
             summary: (!model.is_redacted).then(|| model.summary.entries().into()),
+            watched: Cow::Borrowed(&model.watched),
         }
     }
 
@@ -60,6 +64,7 @@ impl<'a> Contents<'a> {
             budget_reached: shard.summary.budget_reached,
             learned: None,
             summary: Some(shard.summary.entries().into()),
+            watched: Cow::Borrowed(&shard.watched),
         }
     }
 
@@ -76,7 +81,7 @@ impl<'a> Contents<'a> {
 
     pub fn into_shard(self, name: &str) -> Result<Shard> {
         if self.summary.is_none() {
-            return Err(fault(name, super::shard::REDACTED));
+            return Err(super::redacted(name));
         }
         self.into_parts(name).map(|(shard, _)| shard)
     }
@@ -99,6 +104,7 @@ impl<'a> Contents<'a> {
             lines: shard.lines,
             is_redacted,
             readers: Readers::Owner,
+            watched: shard.watched,
         })
     }
 
@@ -109,6 +115,10 @@ impl<'a> Contents<'a> {
         for entry in self.summary.unwrap_or_default().into_owned() {
             summary.absorb(entry);
         }
-        Ok((Shard::new(rules, summary, self.lines), self.learned))
+        let shard = Shard {
+            watched: self.watched.into_owned(),
+            ..Shard::new(rules, summary, self.lines)
+        };
+        Ok((shard, self.learned))
     }
 }

@@ -59,6 +59,13 @@ impl ModelFile {
         Ok(model)
     }
 
+    /// Makes other writers fail instead of wait, since the lock will be held for long.
+    pub(crate) fn reserve(&self) -> Result<()> {
+        self.present_readers()?;
+        let marked = self.lock.as_file().write_all(b"watch\n");
+        marked.map_err(|cause| unwritable(&self.name, cause))
+    }
+
     /// The model in the file, if there is a file.
     pub fn read(&self) -> Result<Option<Model>> {
         self.read_with(Model::read)

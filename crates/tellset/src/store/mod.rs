@@ -5,7 +5,7 @@ mod envelope;
 mod file;
 mod readers;
 mod shard;
-mod soundness;
+pub(crate) mod soundness;
 pub(crate) mod terms;
 #[cfg(test)]
 mod tests;
@@ -29,6 +29,14 @@ fn fault(name: impl ToString, cause: impl ToString) -> Error {
         name: name.to_string(),
         cause: cause.to_string(),
     }
+}
+
+/// The error for a redacted model where a whole one is needed.
+pub(crate) fn redacted(name: &str) -> Error {
+    fault(
+        name,
+        "it is redacted, and so lacks the summary that merging and updating need",
+    )
 }
 
 impl Model {

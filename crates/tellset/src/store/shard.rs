@@ -5,10 +5,8 @@ use super::{NAMELESS, Readers, envelope, fault};
 use crate::miner::Shares;
 use crate::settings::Rules;
 use crate::summary::Summary;
+use crate::watch::Watched;
 use crate::{Error, Model, Options, Result, Settings, Source};
-
-pub(super) const REDACTED: &str =
-    "it is redacted, and so lacks the summary that merging and updating need";
 
 /// What has been learned from a part of a log, before any templates are drawn from it.
 ///
@@ -33,6 +31,7 @@ pub struct Shard {
     pub(crate) summary: Summary,
     pub(crate) lines: u64,
     pub(crate) readers: Readers,
+    pub(crate) watched: Option<Watched>,
 }
 
 impl Shard {
@@ -43,6 +42,7 @@ impl Shard {
             summary,
             lines,
             readers: Readers::Owner,
+            watched: None,
         }
     }
 
@@ -122,11 +122,17 @@ impl Shard {
         self.summary.merge(other.summary, self.lines);
         self.lines = self.lines.saturating_add(other.lines);
         self.readers = self.readers.and(other.readers);
+        match (&mut self.watched, other.watched) {
+            (Some(ours), Some(theirs)) => ours.take_in(theirs),
+            (ours @ None, theirs) => *ours = theirs,
+            (Some(_), None) => {}
+        }
         Ok(())
     }
 
     /// What was learned within a larger budget is not to be squeezed for a forgotten option.
     pub(crate) fn check_fits(&self, memory: usize) -> Result<()> {
+        Options::check_memory(memory)?;
         let fits = |memory| self.summary.bytes() <= Shares::of(memory, 1).summary / 4 * 3;
         if fits(memory) {
             return Ok(());
@@ -142,7 +148,7 @@ impl Shard {
     /// The model of all that the shard holds.
     pub fn finish(self) -> Result<Model> {
         let mut model = Model::new(self.rules, self.summary, self.lines)?;
-        model.readers = self.readers;
+        (model.readers, model.watched) = (self.readers, self.watched);
         Ok(model)
     }
 }
@@ -152,10 +158,11 @@ impl TryFrom<Model> for Shard {
 
     fn try_from(model: Model) -> Result<Self> {
         if model.is_redacted {
-            return Err(fault(NAMELESS, REDACTED));
+            return Err(super::redacted(NAMELESS));
         }
         Ok(Self {
             readers: model.readers,
+            watched: model.watched,
             ..Self::new(model.rules, model.summary, model.lines)
         })
     }

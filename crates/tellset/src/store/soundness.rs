@@ -7,10 +7,13 @@ use super::contents::Contents;
 use crate::form::{self, LONGEST_ATOM, Tag};
 use crate::summary::Entry;
 use crate::template::Piece;
+use crate::watch::Watched;
 use crate::{Template, TemplateId};
 
 /// Larger counts could overflow as they are added up.
 const LARGEST_COUNT: u64 = 1 << 60;
+/// Far more than a record ever has.
+const MOST_ATOMS: usize = 16 * crate::lex::MOST_ATOMS;
 
 pub(super) fn check(contents: &Contents<'_>) -> Result<(), String> {
     let require = |holds: bool, cause: &str| holds.then_some(()).ok_or(cause.to_owned());
@@ -26,6 +29,10 @@ pub(super) fn check(contents: &Contents<'_>) -> Result<(), String> {
     require(
         contents.lines < LARGEST_COUNT && records.fold(0, u64::saturating_add) < LARGEST_COUNT,
         "its counts are too large",
+    )?;
+    require(
+        contents.watched.iter().all(Watched::is_sound),
+        "its published templates are malformed",
     )?;
     let Some(learned) = &contents.learned else {
         return require(contents.summary.is_some(), "it holds nothing");
@@ -52,23 +59,31 @@ fn is_sound_text(tag: Tag, text: &[u8]) -> bool {
     text.len() <= LONGEST_ATOM && (may_be_empty || !text.is_empty())
 }
 
+/// Whether each group closes, and each atom is as deep as its groups say.
+fn is_balanced(atoms: impl Iterator<Item = (Tag, u8)>) -> bool {
+    let step = |open: i32, (tag, depth): (Tag, u8)| {
+        let open = open - i32::from(tag == Tag::Close);
+        (open == i32::from(depth)).then_some(open + i32::from(tag == Tag::Open))
+    };
+    { atoms }.try_fold(0, step) == Some(0)
+}
+
+pub(crate) fn is_sound_form(form: &[u8]) -> bool {
+    let atoms = || form::atoms(form);
+    atoms().map(|atom| atom.packed_len()).sum::<usize>() == form.len()
+        && atoms().count() <= MOST_ATOMS
+        && atoms().all(|atom| is_sound_text(atom.tag, atom.text))
+        && is_balanced(atoms().map(|atom| (atom.tag, atom.depth)))
+}
+
 fn is_sound_entry(entry: &Entry) -> bool {
-    let (mut bytes, mut slots, mut open) = (0, 0, 0);
-    for atom in form::atoms(&entry.form) {
-        open -= i32::from(atom.tag == Tag::Close);
-        if open != i32::from(atom.depth) || !is_sound_text(atom.tag, atom.text) {
-            return false;
-        }
-        open += i32::from(atom.tag == Tag::Open);
-        bytes += atom.packed_len();
-        slots += usize::from(atom.tag.is_slot());
-    }
+    let slots = form::atoms(&entry.form).filter(|atom| atom.tag.is_slot());
     let lengths = [
         entry.slots.values.len(),
         entry.slots.kinds.len(),
         entry.slots.varieties.len(),
     ];
-    bytes == entry.form.len() && open == 0 && lengths == [slots; 3] && entry.tally.count > 0
+    is_sound_form(&entry.form) && lengths == [slots.count(); 3] && entry.tally.count > 0
 }
 
 /// Variables, and only they, have fields, which are numbered by their first variable.
@@ -82,9 +97,17 @@ pub(crate) fn is_sound_template(template: &Template) -> bool {
                 fields += usize::from(field == fields);
                 field < fields
             }
-            (Piece::Constant(tag, text), None) => is_sound_text(*tag, text),
+            (Piece::Constant(tag, text), None) => !tag.is_slot() && is_sound_text(*tag, text),
             (Piece::Fixed(_), None) => true,
             _ => false,
         });
-    are_sound && fields == template.fields.len() && template.id == TemplateId::of(&template.text)
+    let nesting = template.elements.iter().map(|element| match element.piece {
+        Piece::Constant(tag, _) => (tag, element.depth),
+        _ => (Tag::Value, element.depth),
+    });
+    are_sound
+        && is_balanced(nesting)
+        && template.elements.len() <= MOST_ATOMS
+        && fields == template.fields.len()
+        && template.id == TemplateId::of(&template.text)
 }

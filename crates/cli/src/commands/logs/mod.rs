@@ -12,3 +12,4 @@ pub mod report;
 mod sampling;
 pub mod show;
 mod table;
+pub mod watch;

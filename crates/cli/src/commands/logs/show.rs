@@ -1,10 +1,12 @@
 //! `tellset show`
 
+use std::io::Write;
 use std::path::PathBuf;
 
+use tellset::output::TemplateJson;
 use tellset::{Model, Source};
 
-use super::listing::Listing;
+use super::listing::{Format, Listing, counted, print_json, styled};
 use super::reading::note_budget;
 use crate::Outcome;
 
@@ -16,6 +18,9 @@ use crate::Outcome;
 pub struct Args {
     /// The model's file, or - for standard input
     model: PathBuf,
+    /// Print only the template whose id starts so, or that took the place of one that watch printed
+    #[arg(long)]
+    id: Option<String>,
     #[command(flatten)]
     listing: Listing,
 }
@@ -26,6 +31,17 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         _ => Model::load(&args.model),
     }?;
     note_budget(&model);
-    args.listing.print(&model)?;
+    let Some(id) = &args.id else {
+        args.listing.print(&model)?;
+        return Ok(Outcome::Success);
+    };
+    let template = model.template(id)?;
+    if args.listing.format == Format::Json {
+        print_json(&TemplateJson::from(template))?;
+    } else {
+        let (id, count) = (template.id, counted(template.count, "record"));
+        let text = styled(template, None);
+        writeln!(anstream::stdout(), "{id}  {count}  {text}")?;
+    }
     Ok(Outcome::Success)
 }

@@ -11,7 +11,7 @@ use super::listing::{DIM, level_style, styled, terminal_width};
 use crate::terminal;
 
 /// Enough of an id to tell templates apart by eye, and to name one in `--only`.
-const ID_DIGITS: usize = 8;
+pub const ID_DIGITS: usize = 8;
 /// With less room for templates, the ids give way.
 const LEAST_ROOM: usize = 36;
 /// A warning or an error is worth this many lines. Other templates are cut to one.

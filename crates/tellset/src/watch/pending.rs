@@ -1,0 +1,90 @@
+//! Text that has arrived and has not been learned from yet.
+
+use crate::Model;
+use crate::chunks::{LONGEST_RECORD, is_binary};
+
+/// How much of what has arrived may be used.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Take {
+    /// The lines whose role the next line cannot change.
+    Settled,
+    WholeLines,
+    All,
+}
+
+#[derive(Default)]
+pub(super) struct Pending {
+    pub bytes: Vec<u8>,
+    /// How many of the bytes are whole lines.
+    whole: usize,
+    /// How many of them have been searched for a line's end.
+    searched: usize,
+    /// Known once a line has ended.
+    line_end: Option<u8>,
+}
+
+impl Pending {
+    /// Takes note of the bytes that were appended, or says why they are no log.
+    pub fn examine(&mut self) -> Result<(), String> {
+        if self.line_end.is_none() {
+            if Model::starts(&self.bytes) {
+                return Err("this is a tellset model, and no log".to_owned());
+            }
+            if is_binary(&self.bytes) {
+                return Err("this is binary data, or UTF-16 without a byte order mark".to_owned());
+            }
+            let fresh = &self.bytes[self.searched.saturating_sub(1)..];
+            let has = |end: &u8| match end {
+                b'\n' => memchr::memchr(b'\n', fresh).is_some(),
+                _ => memchr::memchr(b'\r', fresh).is_some_and(|at| at + 1 < fresh.len()),
+            };
+            self.line_end = [b'\n', b'\r'].into_iter().find(has);
+        }
+        let fresh = &self.bytes[self.searched..];
+        if let Some(last) = memchr::memrchr2(b'\n', self.line_end.unwrap_or(b'\n'), fresh) {
+            self.whole = self.searched + last + 1;
+        }
+        self.searched = self.bytes.len();
+        if self.bytes.len() - self.whole > LONGEST_RECORD {
+            let limit = LONGEST_RECORD >> 20;
+            return Err(format!("the line is longer than the limit of {limit} MiB"));
+        }
+        Ok(())
+    }
+
+    pub fn ends_lines_in_cr(&self) -> bool {
+        self.line_end == Some(b'\r')
+    }
+
+    /// How many bytes are the hole that a writer leaves when its file is truncated under it.
+    pub fn hole(&self) -> usize {
+        self.bytes.iter().take_while(|&&byte| byte == 0).count()
+    }
+
+    /// How many bytes `take` allows.
+    pub fn ready(&self, take: Take) -> usize {
+        let is_indented = |at: usize| matches!(self.bytes.get(at), Some(b' ' | b'\t'));
+        match take {
+            Take::All => self.bytes.len(),
+            Take::WholeLines => self.whole,
+            // A line that is not indented continues a record if an indented one follows it.
+            Take::Settled => {
+                let end = self.line_end.unwrap_or(b'\n');
+                let before = memchr::memrchr(end, &self.bytes[..self.whole.saturating_sub(1)]);
+                let last = before.map_or(0, |end| end + 1);
+                let is_open = self.whole == self.bytes.len() || is_indented(self.whole);
+                if is_open && !is_indented(last) {
+                    last
+                } else {
+                    self.whole
+                }
+            }
+        }
+    }
+
+    pub fn consume(&mut self, length: usize) {
+        self.bytes.drain(..length);
+        self.whole = self.whole.saturating_sub(length);
+        self.searched = self.searched.saturating_sub(length);
+    }
+}

@@ -1,0 +1,200 @@
+//! The mind change. It generalises a record together with the published templates that are most
+//! like it, and so takes no longer as the summary grows.
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::generic;
+use super::published::{Cover, Published, Statement};
+use crate::form::{self, Atom};
+use crate::generalise::generalise;
+use crate::header::{Header, HeaderFormat};
+use crate::lex::Lexer;
+use crate::scan::Line;
+use crate::summary::slots::{Hole, Slots};
+use crate::summary::{Entry, Summary, Tally};
+use crate::{Model, Template, TemplateId};
+
+/// How many templates a record is generalised with.
+const NEIGHBOURS: usize = 24;
+/// A header is discovered from about this many forms at most.
+const HEADER_SAMPLE: usize = 2048;
+/// How many forms are remembered as covered.
+const REMEMBERED: usize = 1 << 14;
+
+static NO_HEADER: LazyLock<HeaderFormat> =
+    LazyLock::new(|| HeaderFormat::parse("").expect("a valid literal"));
+
+#[derive(Clone, Debug)]
+pub(super) struct Reviser {
+    /// How many bytes the published templates may take.
+    budget: usize,
+    /// How many entries the summary had when the header was last discovered.
+    header_entries: usize,
+    /// How many records have caused a mind change and had no header.
+    headless: u64,
+    /// By the hash of a form, since many shapes have one.
+    covered: HashMap<u64, TemplateId>,
+}
+
+impl Reviser {
+    pub fn new(budget: usize) -> Self {
+        Self {
+            budget,
+            header_entries: 0,
+            headless: 0,
+            covered: HashMap::default(),
+        }
+    }
+
+    pub fn start_from(&mut self, model: &Model, published: &Published) {
+        self.header_entries = if model.is_redacted {
+            HEADER_SAMPLE
+        } else {
+            model.summary.entries().len()
+        };
+        // A large baseline leaves room for news all the same.
+        self.budget = self.budget.max(published.bytes + self.budget / 4);
+    }
+
+    pub fn is_full(&self, published: &Published) -> bool {
+        published.bytes > self.budget
+    }
+
+    /// What covers the record that `lexer` has analysed.
+    pub fn cover(
+        &mut self,
+        published: &Published,
+        line: &Line<'_>,
+        lexer: &Lexer,
+    ) -> Option<Cover> {
+        let form = xxh3_64(&lexer.form);
+        if let Some(&id) = self.covered.get(&form) {
+            let fixed = Vec::new();
+            return Some(Cover { id, fixed });
+        }
+        let cover = published.cover(line, lexer)?;
+        if cover.fixed.is_empty() {
+            if self.covered.len() == REMEMBERED {
+                self.covered.clear();
+            }
+            self.covered.insert(form, cover.id);
+        }
+        Some(cover)
+    }
+
+    /// Publishes a template for the record on line `number`. Returns it, and what it replaces.
+    pub fn revise(
+        &mut self,
+        published: &mut Published,
+        summary: &Summary,
+        line: &Line<'_>,
+        lexer: &Lexer,
+        number: u64,
+    ) -> (Template, Vec<TemplateId>) {
+        let atoms: Vec<Atom<'_>> = form::atoms(&lexer.form).collect();
+        let is_full = self.is_full(published);
+        if !is_full {
+            self.revise_header(published, summary, &atoms);
+        }
+        let split = published.split(&atoms);
+        let (head, message) = atoms.split_at(split.message);
+        let header_slots = head.iter().filter(|atom| atom.tag.is_slot()).count();
+        let holes: Vec<Hole> = lexer.slots().skip(header_slots).map(Hole::of).collect();
+        let record = Entry {
+            form: packed(message),
+            slots: Slots::of(line, &holes),
+            tally: Tally {
+                count: 1,
+                first_line: number,
+            },
+        };
+        let most = if is_full { 0 } else { NEIGHBOURS };
+        let neighbours = published.index.neighbours(message, most);
+        let (mut template, replaced) = join(published, record, neighbours);
+        (template.count, template.first_line) = (1, number);
+        template.levels = Vec::from_iter(split.level(&atoms).map(|level| (level, 1)));
+        if is_full {
+            return (template, Vec::new());
+        }
+        let statement = Statement {
+            template: template.clone(),
+            witness: Some(lexer.form[..].into()),
+            message: split.message,
+            is_retired: false,
+        };
+        (template, published.publish(statement, replaced))
+    }
+
+    /// Discovers the header anew when much has been seen since, or when it keeps failing.
+    fn revise_header(&mut self, published: &mut Published, summary: &Summary, atoms: &[Atom<'_>]) {
+        if published.rules.header.is_some() {
+            return published.set_header(Header::default());
+        }
+        let entries = summary.entries();
+        let split = published.split(atoms);
+        let is_headless = split.message == 0;
+        self.headless += u64::from(is_headless);
+        if entries.len() > self.header_entries + self.header_entries / 4
+            || is_headless && self.headless.is_power_of_two()
+            || published.headers.is_empty()
+        {
+            self.header_entries = self.header_entries.max(entries.len());
+            let sample = entries
+                .iter()
+                .rev()
+                .step_by(1 + entries.len() / HEADER_SAMPLE);
+            published.set_header(Header::discover(sample.map(|entry| &*entry.form)));
+        }
+    }
+}
+
+fn packed(atoms: &[Atom<'_>]) -> Box<[u8]> {
+    let mut form = Vec::new();
+    for atom in atoms {
+        form::pack(&mut form, atom.tag, atom.spaced, atom.text);
+    }
+    form.into()
+}
+
+/// The entry that stands for `statement` under the current header.
+fn stand_in(published: &Published, statement: &Statement) -> Entry {
+    let generic = generic::entry(&statement.template);
+    let Some(witness) = &statement.witness else {
+        return generic;
+    };
+    let atoms: Vec<Atom<'_>> = form::atoms(witness).collect();
+    let start = published.split(&atoms).message;
+    if start == statement.message {
+        return generic;
+    }
+    let slots = atoms[start..].iter().filter(|atom| atom.tag.is_slot());
+    Entry {
+        form: packed(&atoms[start..]),
+        slots: generic.slots.select(&vec![None; slots.count()]),
+        ..generic
+    }
+}
+
+/// The template of `record` among its `neighbours`, and those of them that it stands for too.
+fn join(published: &Published, record: Entry, neighbours: Vec<u32>) -> (Template, Vec<u32>) {
+    let mut context = Summary::default();
+    let own = context.absorb(record);
+    let add = |number: u32| {
+        let entry = stand_in(published, published.statement(number));
+        (number, context.absorb(entry))
+    };
+    let neighbours: Vec<(u32, u32)> = neighbours.into_iter().map(add).collect();
+    let found = generalise(context.entries(), Some(&NO_HEADER));
+    let id = found.assignments[own as usize];
+    let joined = neighbours
+        .iter()
+        .filter(|(_, entry)| found.assignments[*entry as usize] == id);
+    let template = found.templates.into_iter().find(|found| found.id == id);
+    (
+        template.expect("every entry is assigned to a template"),
+        joined.map(|(number, _)| *number).collect(),
+    )
+}
