@@ -11,6 +11,9 @@ use super::{Message, Use};
 use crate::form::{self, Atom, Tag};
 use crate::{Kind, Level, cues};
 
+/// Fewer messages can all have a `|` because they are one statement.
+const FEWEST_WITH_TRAILERS: usize = 8;
+
 /// A message, and which of its atoms are the frame's words.
 #[derive(Clone)]
 pub(super) struct Member {
@@ -213,6 +216,20 @@ fn anchors(atoms: &[Atom<'_>]) -> Vec<u16> {
     anchors
 }
 
+fn first_column_end(atoms: &[Atom<'_>]) -> Option<usize> {
+    atoms.iter().position(|atom| atom.depth == 0 && atom.spaced && atom.is_punct(b"|"))
+}
+
+/// Whether nearly all messages go on, after their sentence, with columns such as `| logger | thread`.
+fn has_trailers(messages: &[Message<'_>]) -> bool {
+    let sentence = |message: &Message<'_>| {
+        let first_column = &message.atoms[..first_column_end(&message.atoms)?];
+        Some(first_column.iter().filter(|atom| atom.tag.is_word()).count() > 2)
+    };
+    let (columned, sentences) = messages.iter().filter_map(sentence).fold((0, 0), |(all, sentences), is_sentence| (all + 1, sentences + usize::from(is_sentence)));
+    columned >= FEWEST_WITH_TRAILERS && 10 * columned > 9 * messages.len() && 2 * sentences > columned
+}
+
 /// For each atom of `message`, whether it is text that may vary: no number, time or `sha256`.
 fn text_values(message: &Message<'_>) -> Vec<bool> {
     let mut slot = 0;
@@ -257,10 +274,14 @@ fn marks(atoms: &[Atom<'_>], has_anchors: bool) -> u64 {
 /// One frame per message.
 pub(super) fn frames<'a>(messages: &[Message<'a>]) -> (Vec<Frame>, Vocabulary<'a>) {
     let (mut vocabulary, mut numbers) = (Vocabulary::new(), HashMap::default());
-    let mut frames = Vec::with_capacity(messages.len());
+    let has_trailers = has_trailers(messages);
+ let mut frames = Vec::with_capacity(messages.len());
     for (index, message) in messages.iter().enumerate() {
         let atoms = &message.atoms;
-        let anchors = anchors(atoms);
+        let mut anchors = anchors(atoms);
+        if has_trailers && let Some(end) = first_column_end(atoms) {
+            anchors.retain(|&at| usize::from(at) < end || atoms[usize::from(at)].tag == Tag::Key);
+        }
         let is_text = text_values(message);
         let number = |&at: &u16| {
             let Atom { tag, text, .. } = atoms[usize::from(at)];

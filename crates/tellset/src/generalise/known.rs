@@ -18,7 +18,7 @@ pub(super) struct Known {
     values: HashSet<Box<[u32]>>,
     /// Words that stand beside a value as part of it, as in a file name with spaces.
     fragments: HashSet<u32>,
-    /// A value with the words before and after it, and with the word before it alone.
+    /// A value between its neighbours, and the first two and the first of those three words.
     settings: HashSet<[u32; 3]>,
 }
 
@@ -46,17 +46,23 @@ impl Known {
         at > 0 && self.settings.contains(&[words[at - 1], words[at], NO_WORD])
     }
 
+    /// Whether any word has been a value after the word before `at`.
+    pub fn follows_label(&self, words: &[u32], at: usize) -> bool {
+        at > 0 && self.settings.contains(&[words[at - 1], NO_WORD, NO_WORD])
+    }
+
     /// Remembers that the `range` of `words` is a value.
     pub fn note(&mut self, words: &[u32], range: Range<usize>) {
         let [before, after] = neighbours(words, &range);
         if let [word] = words[range] {
             self.values.insert([word].into());
             self.settings
-                .extend([[before, word, after], [before, word, NO_WORD]]);
+                .extend([[before, word, after], [before, word, NO_WORD], [before, NO_WORD, NO_WORD]]);
         }
     }
 
-    /// Adds the alternatives that stand against each other in most statements that have them.
+    /// Adds the alternatives that stand against each other in several statements. It takes twice
+/// as many if their words mostly occur elsewhere.
     pub fn with_recurring(&self, court: &Court<'_, '_>, places: &[Vec<Filling>]) -> Self {
         let mut sites = HashMap::<[&[u32]; 2], HashSet<_>>::default();
         for place in places
@@ -92,7 +98,8 @@ impl Known {
             let unlike: HashSet<_> = sites.iter().map(|site| site.0).collect();
             // Sites of one length may be one statement, with a value that is yet to be found.
             let lengths: HashSet<_> = unlike.iter().map(|site| site.0).collect();
-            if unlike.len() >= RECURRENCES && lengths.len() > 1 && rarest <= Some(2 * sites.len()) {
+            let is_usual = rarest <= Some(2 * sites.len());
+            if unlike.len() >= RECURRENCES * if is_usual { 1 } else { 2 } && lengths.len() > 1 {
                 match pair {
                     [[], words] => known.fragments.extend(words),
                     _ => known.values.extend(pair.map(Box::from)),

@@ -57,7 +57,8 @@ fn without_clauses(marks: &[Mark]) -> Vec<Mark> {
     kept.map(|at| marks[at]).collect()
 }
 
-/// Splits `frame` where some messages add a clause to the others: `open(x)` and `open(x) -> 3`.
+/// Splits `frame` where some messages add a clause to the others: `open(x)` and `open(x) -> 3`. So it
+/// does where they have nothing but different signs: `+ peer` and `- peer`.
 pub(super) fn split(frame: Frame, messages: &[Message<'_>]) -> Vec<Frame> {
     if frame.members.len() == 1 {
         return vec![frame];
@@ -74,9 +75,9 @@ pub(super) fn split(frame: Frame, messages: &[Message<'_>]) -> Vec<Frame> {
             }
         }
         let bare = without_clauses(&outlines[0]);
-        outlines.len() > 1
-            && outlines.contains(&bare)
-            && outlines.iter().all(|marks| without_clauses(marks) == bare)
+        let adds_clause = outlines.contains(&bare) && outlines.iter().all(|marks| without_clauses(marks) == bare);
+        let only_signs = || outlines.iter().flatten().all(|mark| matches!(mark, Mark::Sign(_) | Mark::Operator));
+        outlines.len() > 1 && (adds_clause || only_signs())
     };
     let places: Vec<usize> = (0..=frame.words.len()).filter(has_clause).collect();
     if places.is_empty() {
