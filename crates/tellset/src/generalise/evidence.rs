@@ -90,8 +90,10 @@ impl<'a> Court<'_, 'a> {
 
     /// Keys, the names of calls and failures are what statements are made of.
     pub fn may_be_value(&self, filling: &Filling, site: &Site) -> bool {
-        let may_be_called = site.cues.any(cues::NAMING) || site.is_variable || self.is_object(filling);
-        let names_what_follows = |gap: &Gap| gap.first_sign == b'=' || gap.first_sign == b'(' && !may_be_called;
+        let may_be_called =
+            site.cues.any(cues::NAMING) || site.is_variable || self.is_object(filling);
+        let names_what_follows =
+            |gap: &Gap| gap.first_sign == b'=' || gap.first_sign == b'(' && !may_be_called;
         !filling.words.is_empty()
             && !self
                 .words(filling)
@@ -196,7 +198,8 @@ impl<'a> Court<'_, 'a> {
             1 => (is_labelled || is_cued) && others >= FEW || names >= FEW,
             _ => {
                 (is_cued || is_labelled) && count(&is_neutral) >= 2
-                    || names >= 2 || self.is_object(alike[0]) && others >= 2
+                    || names >= 2
+                    || self.is_object(alike[0]) && others >= 2
                     || proper >= 3
                     || others >= FEW && !is_label
             }
@@ -241,16 +244,35 @@ impl<'a> Court<'_, 'a> {
         host: Option<&Filling>,
     ) -> Vec<&'p Filling> {
         let is_quoted = site.cues.any(cues::QUOTING);
-        if !site.is_last || !is_quoted && !site.follows_event {
+        if !site.is_last || !(is_quoted || site.follows_event) {
             return Vec::new();
         }
         let is_tail = |filling: &&Filling| {
-            let left = self.gaps(filling)[0];
+            let (frame, left) = (&self.frames[filling.frame], self.gaps(filling)[0]);
+            let has_failure = |words: &[u32]| self.spell(words).any(Word::is_failure);
+            // A failure may become the cause of a failure, but no detail of a routine event.
+            let hides_failure = has_failure(self.numbers(filling))
+                && !has_failure(&frame.words[..filling.words.start])
+                && !frame.is_severe
+                && !left.has_failure;
             !filling.words.is_empty()
-                && (left.first_sign == b':' && (is_quoted || site.context >= 2) || left.has_colon && left.first_sign != b':' && !is_quoted)
+                && if is_quoted {
+                    left.first_sign == b':'
+                } else {
+                    left.has_colon && !hides_failure && (site.context >= 2 || left.has_failure)
+                }
                 && !self.words(filling).any(|word| word.is_key)
         };
         let mut tails: Vec<&Filling> = place.iter().filter(is_tail).collect();
+        let is_severe = |filling: &Filling| self.frames[filling.frame].is_severe;
+        // Tails with a level of their own are statements under a common label.
+        if !is_quoted
+            && tails
+                .iter()
+                .any(|tail| is_severe(tail) != is_severe(tails[0]))
+        {
+            return Vec::new();
+        }
         let is_enough = if is_quoted {
             tails.len() + usize::from(host.is_some()) >= 2
         } else {
@@ -271,7 +293,9 @@ impl<'a> Court<'_, 'a> {
     ) -> Vec<&'p Filling> {
         let is_known = |filling: &&Filling| {
             self.known.is_value(self.numbers(filling))
-                && (self.is_plain(filling) || self.is_subject(filling) || site.is_variable && !self.words(filling).any(|word| word.cues.any(!0)))
+                && (self.is_plain(filling)
+                    || self.is_subject(filling)
+                    || site.is_variable && !self.words(filling).any(|word| word.cues.any(!0)))
                 && self.ends(filling).1.first_sign != b'='
         };
         let mut known: Vec<&Filling> = place.iter().filter(is_known).collect();
@@ -288,7 +312,10 @@ impl<'a> Court<'_, 'a> {
     fn is_subject(&self, filling: &Filling) -> bool {
         let right = self.ends(filling).1;
         let acts = |word: &Word<'_>| word.cues.any(cues::EVENT) || word.text.ends_with(b"ing");
-        filling.words.start == 0 && right.has_value && right.has_colon && !self.words(filling).any(acts)
+        filling.words.start == 0
+            && right.has_value
+            && right.has_colon
+            && !self.words(filling).any(acts)
     }
 
     /// Whether `first`, which may be empty, and `second` can be two values of one variable.
@@ -398,11 +425,15 @@ impl<'a> Court<'_, 'a> {
                 && (follows(1, cues::NAMING) && self.known.was_after(&frame.words, at)
                     || follows(1, cues::PERSON) && follows(2, cues::FUNCTION) && ends_phrase
                     || right.is_blank() && self.known.was_between(&frame.words, at));
-            let is_labelled = left.is_tight && left.look() == (false, b':', b':') && right.first_sign != b':' && self.known.follows_label(&frame.words, at);
- let is_part = self.known.is_fragment(frame.words[at])
+            let is_labelled = left.is_tight
+                && left.look() == (false, b':', b':')
+                && right.first_sign != b':'
+                && self.known.follows_label(&frame.words, at);
+            let is_part = self.known.is_fragment(frame.words[at])
                 && (left.ends_with_text() || right.starts_with_text());
             let may_go = words.len() > 2 && !word.is_prose() && !b"=(".contains(&right.first_sign);
-            words.len() > 1 && is_part || may_go && (is_named || is_labelled || is_address(word.text))
+            words.len() > 1 && is_part
+                || may_go && (is_named || is_labelled || is_address(word.text))
         };
         let values: Vec<_> = (0..words.len())
             .filter(is_value)

@@ -76,6 +76,8 @@ pub(super) struct Gap {
     pub has_words: bool,
     /// Whether a colon and a space end a label here.
     pub has_colon: bool,
+    /// Whether a group here tells of a failure.
+    pub has_failure: bool,
     /// The sign that the gap starts with, or zero.
     pub first_sign: u8,
     /// The sign that the gap ends with, or zero.
@@ -105,6 +107,9 @@ impl Gap {
                     && all[at].is_punct(b":")
                     && all.get(at + 1).is_some_and(|next| next.spaced)
             }),
+            has_failure: atoms
+                .iter()
+                .any(|atom| atom.tag == Tag::Signal && cues::is(atom.text, cues::FAILURE)),
             has_text: is_text[range].contains(&true),
             has_words: atoms
                 .iter()
@@ -122,6 +127,7 @@ impl Gap {
         Self {
             has_value: self.has_value || other.has_value,
             has_text: self.has_text || other.has_text,
+            has_failure: self.has_failure && other.has_failure,
             has_colon: self.has_colon && other.has_colon,
             has_words: self.has_words || other.has_words,
             first_sign: common(self.first_sign, other.first_sign),
@@ -217,17 +223,32 @@ fn anchors(atoms: &[Atom<'_>]) -> Vec<u16> {
 }
 
 fn first_column_end(atoms: &[Atom<'_>]) -> Option<usize> {
-    atoms.iter().position(|atom| atom.depth == 0 && atom.spaced && atom.is_punct(b"|"))
+    atoms
+        .iter()
+        .position(|atom| atom.depth == 0 && atom.spaced && atom.is_punct(b"|"))
 }
 
 /// Whether nearly all messages go on, after their sentence, with columns such as `| logger | thread`.
 fn has_trailers(messages: &[Message<'_>]) -> bool {
     let sentence = |message: &Message<'_>| {
         let first_column = &message.atoms[..first_column_end(&message.atoms)?];
-        Some(first_column.iter().filter(|atom| atom.tag.is_word()).count() > 2)
+        Some(
+            first_column
+                .iter()
+                .filter(|atom| atom.tag.is_word())
+                .count()
+                > 2,
+        )
     };
-    let (columned, sentences) = messages.iter().filter_map(sentence).fold((0, 0), |(all, sentences), is_sentence| (all + 1, sentences + usize::from(is_sentence)));
-    columned >= FEWEST_WITH_TRAILERS && 10 * columned > 9 * messages.len() && 2 * sentences > columned
+    let (columned, sentences) = messages
+        .iter()
+        .filter_map(sentence)
+        .fold((0, 0), |(all, sentences), is_sentence| {
+            (all + 1, sentences + usize::from(is_sentence))
+        });
+    columned >= FEWEST_WITH_TRAILERS
+        && 10 * columned > 9 * messages.len()
+        && 2 * sentences > columned
 }
 
 /// For each atom of `message`, whether it is text that may vary: no number, time or `sha256`.
@@ -275,7 +296,7 @@ fn marks(atoms: &[Atom<'_>], has_anchors: bool) -> u64 {
 pub(super) fn frames<'a>(messages: &[Message<'a>]) -> (Vec<Frame>, Vocabulary<'a>) {
     let (mut vocabulary, mut numbers) = (Vocabulary::new(), HashMap::default());
     let has_trailers = has_trailers(messages);
- let mut frames = Vec::with_capacity(messages.len());
+    let mut frames = Vec::with_capacity(messages.len());
     for (index, message) in messages.iter().enumerate() {
         let atoms = &message.atoms;
         let mut anchors = anchors(atoms);

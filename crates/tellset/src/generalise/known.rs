@@ -56,13 +56,16 @@ impl Known {
         let [before, after] = neighbours(words, &range);
         if let [word] = words[range] {
             self.values.insert([word].into());
-            self.settings
-                .extend([[before, word, after], [before, word, NO_WORD], [before, NO_WORD, NO_WORD]]);
+            self.settings.extend([
+                [before, word, after],
+                [before, word, NO_WORD],
+                [before, NO_WORD, NO_WORD],
+            ]);
         }
     }
 
     /// Adds the alternatives that stand against each other in several statements. It takes twice
-/// as many if their words mostly occur elsewhere.
+    /// as many if their words mostly occur elsewhere.
     pub fn with_recurring(&self, court: &Court<'_, '_>, places: &[Vec<Filling>]) -> Self {
         let mut sites = HashMap::<[&[u32]; 2], HashSet<_>>::default();
         for place in places

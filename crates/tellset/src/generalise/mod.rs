@@ -57,7 +57,7 @@ struct Use<'a> {
 pub(crate) fn generalise(entries: &[Entry], format: Option<&HeaderFormat>) -> Generalised {
     let header = match format {
         Some(_) => Header::default(),
-        None => Header::discover(entries.iter().map(|entry| &*entry.form)),
+        None => Header::discover(entries),
     };
     let mut header_fields = measure::HeaderFields::default();
     let (mut messages, mut known, mut atoms) =

@@ -75,8 +75,14 @@ pub(super) fn split(frame: Frame, messages: &[Message<'_>]) -> Vec<Frame> {
             }
         }
         let bare = without_clauses(&outlines[0]);
-        let adds_clause = outlines.contains(&bare) && outlines.iter().all(|marks| without_clauses(marks) == bare);
-        let only_signs = || outlines.iter().flatten().all(|mark| matches!(mark, Mark::Sign(_) | Mark::Operator));
+        let adds_clause =
+            outlines.contains(&bare) && outlines.iter().all(|marks| without_clauses(marks) == bare);
+        let only_signs = || {
+            outlines
+                .iter()
+                .flatten()
+                .all(|mark| matches!(mark, Mark::Sign(_) | Mark::Operator))
+        };
         outlines.len() > 1 && (adds_clause || only_signs())
     };
     let places: Vec<usize> = (0..=frame.words.len()).filter(has_clause).collect();

@@ -7,38 +7,62 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::pieces::Class;
 use super::{Anchored, Family, Header, Layout, Step, keyed_len};
+use crate::Kind;
 use crate::form::{self, Atom, Tag};
+use crate::summary::Entry;
 
 /// With fewer statements, what they share may well be part of their messages.
 const MANY: usize = 8;
+/// How many pieces of any class may stand between two values of a header.
+const MOST_SKIPPED: usize = 3;
 const MOST_STEPS: usize = 12;
 
 impl Header {
-    pub fn discover<'a>(forms: impl Iterator<Item = &'a [u8]>) -> Self {
+    pub fn discover(entries: &[Entry]) -> Self {
         let mut families = BTreeMap::<Family, Vec<Anchored>>::new();
         let (mut seen, mut outline, mut atoms) = (HashSet::default(), Vec::new(), Vec::new());
-        let (mut anchored, mut bare) = (0, 0);
-        for form in forms {
+        let (mut anchored, mut bare, mut counted) = (0, 0, 0);
+        for Entry { form, slots, .. } in entries {
             atoms.clear();
             atoms.extend(form::atoms(form));
             let keyed = keyed_len(&atoms);
-            if !seen.insert(outline_hash(&atoms[keyed..], &mut outline)) {
+            let first_slot = atoms[..keyed]
+                .iter()
+                .filter(|atom| atom.tag.is_slot())
+                .count();
+            let starts_with_number = matches!(
+                slots.kinds.get(first_slot),
+                Some(Kind::Integer | Kind::Float)
+            );
+            if !seen.insert((
+                outline_hash(&atoms[keyed..], &mut outline),
+                starts_with_number,
+            )) {
                 continue;
             }
-            match Anchored::new(&atoms[keyed..]) {
+            match Anchored::new(&atoms[keyed..])
+                .filter(|line| starts_with_number || !line.is_counted())
+            {
                 Some(line) => {
-                    anchored += 1;
+                    *if line.is_counted() {
+                        &mut counted
+                    } else {
+                        &mut anchored
+                    } += 1;
                     families.entry(line.family.clone()).or_default().push(line);
                 }
                 None => bare += usize::from(keyed == 0),
             }
         }
-        // Without headers, a few messages still begin with a time or a level.
-        if 2 * anchored < bare {
-            return Self::default();
-        }
-        let is_header = |(family, lines): &(Family, Vec<Anchored>)| {
-            family.place == 0 || lines.len() >= MANY || 3 * lines.len() >= anchored
+        // Without headers, a few messages still begin with a time or a level, and many with a number.
+        let has_stamps = 2 * anchored >= bare + counted;
+        let has_counts = counted >= MANY && counted > 9 * (anchored + bare);
+        let is_header = |(family, lines): &(Family, Vec<Anchored>)| match lines[0].is_counted() {
+            true => has_counts,
+            false => {
+                has_stamps
+                    && (family.place == 0 || lines.len() >= MANY || 3 * lines.len() >= anchored)
+            }
         };
         Self {
             layouts: families
@@ -53,7 +77,9 @@ impl Header {
 /// Forms with one outline count as one statement, so that one with many user names gets one vote.
 fn outline_hash(atoms: &[Atom<'_>], outline: &mut Vec<u8>) -> u64 {
     outline.clear();
-    for atom in atoms.iter().filter(|atom| atom.depth == 0) {
+    let starts_group = |at: usize| atoms[at].depth == 1 && atoms[at - 1].tag == Tag::Open;
+    let shown = (0..atoms.len()).filter(|&at| atoms[at].depth == 0 || starts_group(at));
+    for atom in shown.map(|at| &atoms[at]) {
         form::pack(
             outline,
             atom.tag,
@@ -141,6 +167,9 @@ fn next_step(lines: &[Anchored], steps: &[Step], are_many: bool) -> Option<Step>
     if !is_closed && nearly_all(&label_is_next) {
         return Some(Step::Label);
     }
+    if fits(Step::Process) && (are_many || !is_closed) {
+        return Some(Step::Process);
+    }
     let classes = [
         Class::Time,
         Class::Pipe,
@@ -165,8 +194,16 @@ fn next_step(lines: &[Anchored], steps: &[Step], are_many: bool) -> Option<Step>
     {
         return Some(Step::Label);
     }
+    let has_value_at = |at: usize| {
+        nearly_all(&|line| at + 1 < line.rest().len() && line.rest()[at].class == Class::Value)
+    };
     [Class::Dotted, Class::Capitals]
         .into_iter()
         .map(Step::Piece)
-        .find(|&step| !is_closed && !steps.contains(&step) && fits(step))
+        .find(|&step| !steps.contains(&step) && fits(step))
+        .or_else(|| {
+            (are_many && first.is_counted() && (1..=MOST_SKIPPED).any(has_value_at))
+                .then_some(Step::Any)
+        })
+        .filter(|_| !is_closed)
 }

@@ -2,23 +2,38 @@
 
 use std::ops::Range;
 
+use super::Step;
 use super::pieces::{Class, Piece, bracketed, level_within, trim_label};
 use crate::form::{self, Atom, Tag};
 use crate::naming;
 
 type Fields = Vec<(String, Range<usize>)>;
 
-/// The fields in `pieces`, of which the one at `host` is known to name a machine.
-pub(super) fn name(atoms: &[Atom<'_>], pieces: &[Piece], host: Option<usize>) -> Fields {
+/// The fields in `pieces`. `steps` tells which step took which piece, so that a column has one
+/// name whatever it holds in this line.
+pub(super) fn name(atoms: &[Atom<'_>], pieces: &[Piece], steps: &[(usize, Step)]) -> Fields {
     let mut fields = Fields::new();
     let has_level = pieces.iter().any(|piece| piece.has_level);
+    let is_stamped = has_level || pieces.iter().any(|piece| piece.class == Class::Time);
     for (index, piece) in pieces.iter().enumerate() {
         let start = piece.atoms.start;
         let text = trim_label(&atoms[piece.atoms.clone()]);
         let (whole, end) = (start..start + text.len(), start + text.len());
         let mut add = |name: &str, range| fields.push((name.to_owned(), range));
+        let is_name = pieces
+            .get(index + 1)
+            .is_some_and(|next| next.ends_label && next.class == Class::Separator)
+            && index > 0;
+        let step = steps
+            .iter()
+            .rfind(|step| step.0 <= index)
+            .map(|step| step.1);
         match (piece.class, bracketed(text), text) {
-            _ if host == Some(index) => add("host", whole),
+            _ if step == Some(Step::Host) => add("host", whole),
+            _ if step == Some(Step::Any) => add("context", whole),
+            _ if index == 0 && piece.is_lone_value && !is_stamped => {
+                add("time", start + 1..end - 1)
+            }
             (Class::Pipe, ..) => {}
             // A lone sign other than a dash or a colon says something, as a level does.
             (Class::Separator, _, [sign])
@@ -33,7 +48,9 @@ pub(super) fn name(atoms: &[Atom<'_>], pieces: &[Piece], host: Option<usize>) ->
             (Class::Time, ..) => add("time", whole),
             (Class::Level, ..) => add("level", whole),
             (Class::MaybeLevel, ..) if !has_level => add("level", whole),
-            (_, Some([value]), _) if value.tag == Tag::Value => add("pid", start + 1..end - 1),
+            _ if piece.is_lone_value && step != Some(Step::Piece(Class::Group)) => {
+                add("pid", start + 1..end - 1)
+            }
             (_, Some([key, value]), _) if key.tag == Tag::Word && value.tag == Tag::Value => {
                 add(&naming::from_word(key.text), start + 2..end - 1)
             }
@@ -49,7 +66,13 @@ pub(super) fn name(atoms: &[Atom<'_>], pieces: &[Piece], host: Option<usize>) ->
                 add("component", start..end - 3);
                 add("pid", end - 2..end - 1);
             }
-            (Class::Value, ..) if !piece.ends_label => add("id", whole),
+            (Class::Value, ..)
+                if !piece.ends_label
+                    && !is_name
+                    && !matches!(step, Some(Step::Label | Step::Column)) =>
+            {
+                add("id", whole)
+            }
             _ => add("component", whole),
         }
     }

@@ -1,6 +1,6 @@
 //! The header: what precedes the message, such as time, level, host and component.
 //!
-//! A line's time or level *anchors* its header. What else belongs to it is learned for each family
+//! A line's time or level, or else a leading number, *anchors* its header. What else belongs to it is learned for each family
 //! of lines with a like anchor: a piece joins when nearly all statements have its like there.
 
 mod discover;
@@ -37,6 +37,10 @@ enum Step {
     Piece(Class),
     Level,
     Host,
+    /// One value in brackets, such as a process id.
+    Process,
+    /// Any piece. It stands where later pieces show that the header goes on.
+    Any,
     /// A few pieces, up to one that ends a label.
     Label,
     /// A few pieces, up to a `|`.
@@ -119,15 +123,20 @@ struct Anchored {
     /// How many pieces belong to the header so far.
     taken: usize,
     has_level: bool,
-    host: Option<usize>,
+    /// The step that took each piece past the anchor and the level.
+    steps: Vec<(usize, Step)>,
 }
 
 impl Anchored {
     fn new(atoms: &[Atom<'_>]) -> Option<Self> {
         let pieces = pieces::pieces(atoms);
+        let is_count = |first: &Piece| {
+            first.class == Class::Value && first.atoms.len() == 1 || first.is_lone_value
+        };
         let place = seek(&pieces, REACH, |piece| {
             matches!(piece.class, Class::Time | Class::Level)
-        })?;
+        })
+        .or_else(|| pieces.first().is_some_and(is_count).then_some(0))?;
         let anchor = &pieces[place];
         // After a word, a level is part of a sentence: `mount ERROR`.
         if anchor.class == Class::Level
@@ -153,8 +162,13 @@ impl Anchored {
             family,
             taken: place + 1,
             has_level,
-            host: None,
+            steps: Vec::new(),
         })
+    }
+
+    /// Whether its anchor is a bare number: seconds since some start, or a serial number.
+    fn is_counted(&self) -> bool {
+        !matches!(self.family.class, Class::Time | Class::Level)
     }
 
     fn rest(&self) -> &[Piece] {
@@ -187,7 +201,11 @@ impl Anchored {
             Step::Piece(wanted) => (class == wanted).then_some(1),
             Step::Level => matches!(class, Class::Level | Class::MaybeLevel).then_some(1),
             Step::Host => (!rest[0].ends_label && rest.len() > 1).then_some(1),
-            Step::Label => seek(rest, 3, |piece| piece.ends_label).map(|at| at + 1),
+            Step::Process => rest[0].is_lone_value.then_some(1),
+            Step::Any => Some(1),
+            Step::Label => {
+                seek(rest, 3, |piece| piece.ends_label && !piece.is_scope).map(|at| at + 1)
+            }
             Step::Column => seek(rest, 4, |piece| piece.class == Class::Pipe).map(|at| at + 1),
         }
     }
@@ -196,9 +214,7 @@ impl Anchored {
         let Some(reach) = self.reach_of(step) else {
             return false;
         };
-        if step == Step::Host {
-            self.host = Some(self.taken);
-        }
+        self.steps.push((self.taken, step));
         self.has_level |= step == Step::Level;
         self.taken += reach;
         true
@@ -253,7 +269,7 @@ impl Header {
         }
         let pieces = &line.pieces[..line.taken];
         Some((
-            fields::name(atoms, pieces, line.host),
+            fields::name(atoms, pieces, &line.steps),
             pieces.last()?.atoms.end,
         ))
     }

@@ -43,6 +43,10 @@ pub(super) struct Piece {
     /// Whether it ends a component: `name:`, `file.go:12]`, `-`.
     pub ends_label: bool,
     pub has_level: bool,
+    /// Whether it is one value in brackets.
+    pub is_lone_value: bool,
+    /// Whether it names a scope, which may precede the component: `request{id=4}:`.
+    pub is_scope: bool,
 }
 
 /// The level that `atom` spells.
@@ -175,6 +179,12 @@ fn classify(all: &[Atom<'_>], range: Range<usize>) -> Piece {
         atoms: range,
         class,
         ends_label,
+        is_lone_value: class == Class::Group
+            && matches!(inner, Some([value]) if value.tag == Tag::Value),
+        is_scope: inner.is_none()
+            && atoms
+                .last()
+                .is_some_and(|last| last.tag == Tag::Close && last.text == b"}"),
         has_level: level_inside || class == Class::Level,
     }
 }
