@@ -1,8 +1,10 @@
 //! Cuts a stream into chunks of whole records.
 
 use std::io::Read;
+use std::ops::Range;
 
 use crate::input::Text;
+use crate::parts::WHOLE;
 use crate::records::{Boundaries, Start};
 use crate::settings::Rules;
 use crate::{Error, Progress, Result, Source};
@@ -41,6 +43,8 @@ pub(crate) struct Feed<'a> {
     sources: &'a [Source],
     rules: &'a Rules,
     progress: &'a Progress,
+    /// Which bytes of each source to read.
+    bytes: Range<u64>,
     opened: usize,
     current: Option<Chunks>,
     /// The lines of the sources that have ended.
@@ -53,9 +57,23 @@ impl<'a> Feed<'a> {
             sources,
             rules,
             progress,
+            bytes: WHOLE,
             opened: 0,
             current: None,
             lines: 0,
+        }
+    }
+
+    /// The chunks of one [part](crate::parts) of `source`.
+    pub fn of_part(
+        source: &'a Source,
+        bytes: Range<u64>,
+        rules: &'a Rules,
+        progress: &'a Progress,
+    ) -> Self {
+        Self {
+            bytes,
+            ..Self::new(std::slice::from_ref(source), rules, progress)
         }
     }
 
@@ -83,11 +101,10 @@ impl<'a> Feed<'a> {
             let Some(source) = self.sources.get(self.opened) else {
                 return Ok(false);
             };
-            self.current = Some(Chunks::new(
-                source,
-                source.open_counting(self.progress.bytes.clone())?,
-                self.rules,
-            ));
+            let text = source.open_within(self.bytes.clone(), self.progress.bytes.clone())?;
+            let mut chunks = Chunks::new(source, text, self.rules);
+            chunks.lines_end_in_cr = (self.bytes.start > 0).then_some(false);
+            self.current = Some(chunks);
             self.opened += 1;
         }
     }

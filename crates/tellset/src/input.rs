@@ -1,13 +1,15 @@
 //! Turns files, folders and pipes into streams of UTF-8 bytes.
 
 use std::fs::File;
-use std::io::{self, BufReader, Cursor, Read, Seek};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use crate::parts::WHOLE;
 use crate::{Error, Result};
 
 /// Decompressed text, without its byte order mark. Invalid UTF-8 passes through.
@@ -103,8 +105,42 @@ impl Source {
 
     /// Like [`open`](Self::open), and adds the stored bytes to `counter` as they are read.
     pub fn open_counting(&self, counter: Arc<AtomicU64>) -> Result<Text> {
-        let inner = self.open_stored()?;
-        decode(Counted { inner, counter }).map_err(|cause| self.failed(cause))
+        self.open_within(WHOLE, counter)
+    }
+
+    /// Like [`open_counting`](Self::open_counting), for some `bytes` of a plain source.
+    pub(crate) fn open_within(&self, bytes: Range<u64>, counter: Arc<AtomicU64>) -> Result<Text> {
+        let inner = self.open_stored_within(bytes.clone())?;
+        let counted = Counted { inner, counter };
+        match bytes.start {
+            0 => decode(counted).map_err(|cause| self.failed(cause)),
+            _ => Ok(Box::new(counted)),
+        }
+    }
+
+    /// Whether several readers can each read their own bytes of it.
+    pub(crate) fn is_seekable(&self) -> bool {
+        matches!(self, Self::File(_) | Self::Bytes(_))
+    }
+
+    /// Opens some of the stored `bytes`. Unless the source is seekable, they begin at its start.
+    pub(crate) fn open_stored_within(&self, bytes: Range<u64>) -> Result<Box<dyn Read + Send>> {
+        fn at(mut stored: impl Read + Seek + Send + 'static, start: u64) -> io::Result<Text> {
+            stored.seek(SeekFrom::Start(start))?;
+            Ok(Box::new(stored))
+        }
+        let stored = match self {
+            Self::File(path) if bytes.start > 0 => {
+                File::open(path).and_then(|file| at(file, bytes.start))
+            }
+            Self::Bytes(all) => at(Cursor::new(all.clone()), bytes.start),
+            _ => Ok(self.open_stored()?),
+        };
+        Ok(Box::new(
+            stored
+                .map_err(|cause| self.failed(cause))?
+                .take(bytes.end - bytes.start),
+        ))
     }
 
     /// Opens the bytes as they are stored.
@@ -172,6 +208,11 @@ impl Compression {
             _ => None,
         }
     }
+}
+
+/// Whether the text of a source that starts with `head` is its stored bytes.
+pub(crate) fn is_plain(head: &[u8]) -> bool {
+    Compression::of(head).is_none() && !matches!(head, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }
 
 fn decode(mut stored: impl Read + Send + 'static) -> io::Result<Text> {

@@ -1,14 +1,13 @@
 //! Learning from files and pipes, on several threads.
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::chunks::{Chunk, Feed};
-use crate::miner::Shares;
 use crate::settings::Rules;
 use crate::summary::Summary;
-use crate::{Error, Miner, Model, Result, Settings, Source};
+use crate::work::Work;
+use crate::{Error, Model, Result, Settings, Source};
 
 /// A thread is not worth starting for less input.
 const BYTES_PER_THREAD: u64 = 1 << 20;
@@ -105,56 +104,14 @@ pub(crate) fn summarise(
 ) -> Result<(Summary, u64)> {
     Options::check_memory(options.memory)?;
     let threads = thread_count(sources, options);
-    let budget = Shares::of(options.memory, 1).summary;
-    let feed = Mutex::new(Feed::new(sources, rules, &options.progress));
-    let total = Mutex::new(Summary::default());
-    let work = || -> Result<()> {
-        let shares = Shares::of(options.memory, threads);
-        let (mut miner, mut chunk) = (Miner::with_rules(rules.clone(), shares), Chunk::default());
-        // Only the total may be squeezed, so that more threads never reach the budget sooner.
-        let hand_in = |miner: &mut Miner| {
-            let mut total = total.lock().unwrap_or_else(PoisonError::into_inner);
-            total.merge(std::mem::take(&mut miner.summary), 0);
-            if total.needs_settling(budget) {
-                total.settle(budget);
-            }
-        };
-        while {
-            feed.lock()
-                .unwrap_or_else(PoisonError::into_inner)
-                .next(&mut chunk)
-        }? {
-            miner.lines = chunk.origin.lines_overall;
-            miner.end_record();
-            miner.read(chunk.text());
-            if miner.summary.needs_settling(shares.summary) {
-                miner.settle(usize::MAX);
-                if miner.summary.bytes() > shares.summary / 2 {
-                    hand_in(&mut miner);
-                }
-            }
-        }
-        hand_in(&mut miner);
-        Ok(())
-    };
+    let work = Work::new(sources, rules, options, threads);
     std::thread::scope(|scope| {
-        let helpers: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
-        let join = |helper: std::thread::ScopedJoinHandle<'_, _>| {
-            helper
-                .join()
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        };
-        let own = work();
-        helpers.into_iter().map(join).fold(own, Result::and)
-    })?;
-    let mut summary = total.into_inner().unwrap_or_else(PoisonError::into_inner);
-    summary.settle(budget);
-    Ok((
-        summary,
-        feed.into_inner()
-            .unwrap_or_else(PoisonError::into_inner)
-            .lines(),
-    ))
+        for _ in 1..threads {
+            scope.spawn(|| work.run());
+        }
+        work.run();
+    });
+    work.finish()
 }
 
 pub(crate) fn thread_count(sources: &[Source], options: &Options) -> usize {

@@ -46,6 +46,7 @@ mod model;
 mod naming;
 pub mod output;
 mod parse;
+mod parts;
 mod records;
 pub mod report;
 pub mod sample;
@@ -58,6 +59,7 @@ mod template;
 pub mod time;
 pub mod watch;
 pub mod words;
+mod work;
 
 pub use concern::Concern;
 pub use error::{Error, Result};

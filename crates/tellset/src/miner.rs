@@ -2,7 +2,7 @@
 
 use tellset_core::{Learner, Step};
 
-use crate::lex::Lexer;
+use crate::lex::{Lexer, Token};
 use crate::records::{Records, Sink};
 use crate::scan::Line;
 use crate::settings::Rules;
@@ -58,6 +58,10 @@ impl Sink for Adding<'_> {
 
     fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Plan {
         self.summary.add_analysed(line, lexer, self.line)
+    }
+
+    fn free_tokens(&self, plan: &Plan, lexer: &Lexer, found: impl FnMut(&Token)) {
+        self.summary.free_tokens(plan, lexer, found);
     }
 
     #[inline]

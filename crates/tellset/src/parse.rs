@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::chunks::{Chunk, Feed, Origin};
 use crate::form::{self, Atom, Tag};
 use crate::generalise::kind_of_atoms;
-use crate::lex::{Lexer, rewrite};
+use crate::lex::{Lexer, Token, rewrite};
 use crate::matcher::{self, Captures, Fit};
 use crate::miner::Shares;
 use crate::records::{Records, Sink};
@@ -349,6 +349,14 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
             raw: self.raw.clone(),
             lines: self.line..self.line + 1,
         });
+    }
+
+    fn free_tokens(&self, plan: &Arc<Plan>, lexer: &Lexer, found: impl FnMut(&Token)) {
+        // Where text departs from nothing, no other value can.
+        let is_text = |token: &&Token| token.kind == Some(Kind::Text);
+        if plan.readings.iter().all(|reading| !reading.departs) {
+            lexer.slots().filter(is_text).for_each(found);
+        }
     }
 
     fn continuation(&mut self) {

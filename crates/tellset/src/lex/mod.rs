@@ -3,6 +3,7 @@
 //! The lexer reads the shape, not the text, so that its result holds for every line of that shape.
 //! The few places where it must see the text, such as a key with a digit, become [`Guard`]s.
 
+mod opening;
 pub(crate) mod rewrite;
 mod role;
 mod structured;
@@ -12,6 +13,7 @@ mod values;
 use crate::Kind;
 use crate::form::{self, LONGEST_ATOM, Tag};
 use crate::scan::{Line, Span};
+pub(crate) use opening::Opening;
 pub(crate) use rewrite::Rewrite;
 pub(crate) use role::Role;
 
@@ -41,6 +43,8 @@ pub(crate) struct Token {
     pub kind: Option<Kind>,
     pub span: Span,
     label: Label,
+    /// What else could stand here and be this one value too.
+    opening: Option<Opening>,
 }
 
 impl Token {
@@ -57,6 +61,7 @@ impl Token {
             kind: Some(Kind::Text),
             span: span.into(),
             label,
+            opening: None,
         }
     }
 
@@ -119,6 +124,8 @@ struct Pass<'a> {
     /// What the record is, once that is known.
     structure: Option<structured::Structure>,
     rewrite: Option<Rewrite>,
+    /// Whether text that began like a structured record was none. Other quotes could make it one.
+    is_near_structure: bool,
 }
 
 impl Lexer {
@@ -139,6 +146,7 @@ impl Lexer {
             message_key,
             structure: None,
             rewrite: None,
+            is_near_structure: false,
         };
         pass.record(0..line.shape.len(), 0);
         let (structure, rewrite) = (pass.structure, pass.rewrite);

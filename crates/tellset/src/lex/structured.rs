@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::rewrite::{MARK, MESSAGE_END, MESSAGE_START, Rewrite};
-use super::{Label, MOST_ATOMS, Pass, Token, is_space, skip_space, values};
+use super::{Label, MOST_ATOMS, Opening, Pass, Token, is_space, skip_space, values};
 use crate::cues::{self, Cues};
 use crate::form::{LONGEST_ATOM, Tag};
 use crate::scan::Span;
@@ -88,15 +88,16 @@ impl Pass<'_> {
         let is_record = is_whole
             && (1..MOST_ATOMS / 2).contains(&members.len())
             && self.members(&mut members, nesting);
+        self.is_near_structure |= !is_record
+            && (shape.get(range.start) == Some(&b'{') || key_at(shape, range.start).is_some());
         self.lexer.members = members;
         is_record
     }
 
     fn members(&mut self, members: &mut Vec<Member>, nesting: usize) -> bool {
         let shape = self.line.shape;
-        let message = self
-            .message_among(members)
-            .or_else(|| self.lift_nested_message(members));
+        let own_message = self.message_among(members);
+        let message = own_message.or_else(|| self.lift_nested_message(members));
         let key_is = |member: &Member, flags| cues::is(&shape[member.key.clone()], flags);
         // After plain text, an object is a value of that text unless it is clearly a record.
         if !self.lexer.body.is_empty()
@@ -132,7 +133,13 @@ impl Pass<'_> {
         });
         let mut taken = 0;
         for member in members.iter() {
-            self.member(member, is_wrapper, &mut taken);
+            // Without a message of its own, a record looks for one in its objects.
+            let opening = match member.quoting {
+                Quoting::Escaped => Some(Opening::String),
+                Quoting::Bare if own_message.is_some() && nesting == 0 => Some(Opening::Nested),
+                _ => None,
+            };
+            self.member(member, opening, is_wrapper, &mut taken);
         }
         let Some(message) = message else {
             return true;
@@ -205,7 +212,13 @@ impl Pass<'_> {
     }
 
     /// Files a member under the header or the keys. `taken` holds the header's roles so far.
-    fn member(&mut self, member: &Member, is_wrapper: bool, taken: &mut u32) {
+    fn member(
+        &mut self,
+        member: &Member,
+        opening: Option<Opening>,
+        is_wrapper: bool,
+        taken: &mut u32,
+    ) {
         let shape = self.line.shape;
         let (key, text) = (&shape[member.key.clone()], &shape[member.value.clone()]);
         let found = Cues::of(key);
@@ -217,6 +230,8 @@ impl Pass<'_> {
         };
         let mut value = Token::value(member.value.clone(), values::kind_of(text));
         value.escaped = member.quoting == Quoting::Escaped;
+        let is_special = found.any(cues::LEVEL_KEY | cues::TIME_KEY | cues::MESSAGE_KEY);
+        value.opening = opening.filter(|_| !is_special);
         let span = Span::from(member.key.clone());
         let is_plain = key.len() <= LONGEST_ATOM && !key.iter().any(u8::is_ascii_digit);
         let label = if is_plain {
@@ -318,14 +333,10 @@ fn string(shape: &[u8], at: usize) -> Option<(Range<usize>, Quoting, usize)> {
         }
         _ => return None,
     };
-    let mut end = decoded_end.map_or(at + 1, |end| end + MESSAGE_END.len());
-    loop {
-        match *shape.get(end)? {
-            b'"' => break,
-            b'\\' => end += 2,
-            _ => end += 1,
-        }
-    }
+    let end = string_end(
+        shape,
+        decoded_end.map_or(at + 1, |end| end + MESSAGE_END.len()),
+    )?;
     Some(match decoded_end {
         Some(decoded_end) => (
             at + MESSAGE_START.len()..decoded_end,
@@ -336,13 +347,32 @@ fn string(shape: &[u8], at: usize) -> Option<(Range<usize>, Quoting, usize)> {
     })
 }
 
+/// Where the quote is that ends the string whose content goes on at `at`.
+#[inline]
+pub(super) fn string_end(shape: &[u8], mut at: usize) -> Option<usize> {
+    loop {
+        match *shape.get(at)? {
+            b'"' => return Some(at),
+            b'\\' => at += 2,
+            _ => at += 1,
+        }
+    }
+}
+
+/// Where the object or array at `at` ends.
+#[inline]
+pub(super) fn nested_end(shape: &[u8], at: usize) -> Option<usize> {
+    shape.get(at).filter(|first| matches!(first, b'{' | b'['))?;
+    bare_end(shape, at, |byte| !matches!(byte, b'{' | b'['))
+}
+
 /// Where the bare value at `at` ends: at a byte that `ends` accepts, outside brackets and strings.
 fn bare_end(shape: &[u8], mut at: usize, ends: impl Fn(u8) -> bool) -> Option<usize> {
     let mut depth = 0usize;
     while let Some(&byte) = shape.get(at) {
         match byte {
             _ if depth == 0 && ends(byte) => break,
-            b'"' => at = string(shape, at)?.2 - 1,
+            b'"' => at = string_end(shape, at + 1)?,
             MARK if shape[at..].starts_with(MESSAGE_START) => at = string(shape, at)?.2 - 1,
             MARK => at += 1,
             b'{' | b'[' => depth += 1,
@@ -396,13 +426,16 @@ fn json_object(shape: &[u8], mut at: usize, members: &mut Vec<Member>) -> Option
     }
 }
 
+/// The key of the `key=value` pair at `at`.
+fn key_at(shape: &[u8], at: usize) -> Option<Range<usize>> {
+    let key = at..values::compound(shape, at + usize::from(*shape.get(at)? == b'@'));
+    (!key.is_empty() && shape.get(key.end) == Some(&b'=')).then_some(key)
+}
+
 /// Collects two or more `key=value` pairs that fill the rest of the shape.
 fn logfmt(shape: &[u8], mut at: usize, members: &mut Vec<Member>) -> Option<usize> {
     while at < shape.len() {
-        let key = at..values::compound(shape, at + usize::from(shape[at] == b'@'));
-        if key.is_empty() || shape.get(key.end) != Some(&b'=') {
-            return None;
-        }
+        let key = key_at(shape, at)?;
         let (member, end) = value(shape, key.clone(), key.end + 1, is_space)?;
         let in_sentence =
             member.quoting == Quoting::Bare && shape[member.value.clone()].ends_with(b",");

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::rewrite::{MARK, VALUE_END, VALUE_NAME, VALUE_START};
 use super::values::{self, Compound, is_body, unspaced_len};
-use super::{Label, Pass, Token, is_space, join_into_span, skip_space};
+use super::{Label, Opening, Pass, Token, is_space, join_into_span, skip_space};
 use crate::Kind;
 use crate::cues::{self, Cues};
 use crate::form::{LONGEST_ATOM, Tag};
@@ -354,6 +354,7 @@ impl Walk<'_, '_> {
             self.entered_until = Some(close);
             return self.push_to(Tag::Punct, at + 1);
         }
+        let is_free = self.is_value_whatever_it_holds(close);
         let is_key = self.byte(close + 1) == b':'
             && !self.pass.lexer.open_groups.is_empty()
             && (1..=LONGEST_KEY).contains(&content.len())
@@ -364,9 +365,36 @@ impl Walk<'_, '_> {
         if is_key {
             self.push_to(Tag::Word, close);
         } else {
-            self.push_value(close, values::kind_of(content));
+            let opening = is_free.then_some(Opening::Quoted);
+            self.push(Token {
+                opening,
+                ..Token::value(at + 1..close, values::kind_of(content))
+            });
         }
         self.push_to(Tag::Close, close + 1);
+    }
+
+    /// Whether no content can make the quote from here to `close` a key or the statement.
+    fn is_value_whatever_it_holds(&self, close: usize) -> bool {
+        let (shape, lexer) = (self.shape, &*self.pass.lexer);
+        let is_placed = match &lexer.body[..] {
+            _ if !lexer.open_groups.is_empty() => self.byte(close + 1) != b':',
+            [.., key, sign] if sign.shape(shape) == b"=" => key.shape(shape) != self.message_key(),
+            [.., last] => last.tag.is_word() || last.shape(shape) == b":",
+            [] => false,
+        };
+        // Only near its start, so that a line of many quotes takes linear time.
+        is_placed
+            && !self.pass.is_near_structure
+            && lexer
+                .body
+                .iter()
+                .take(32)
+                .any(|token| token.tag == Tag::Word)
+    }
+
+    fn message_key(&self) -> &[u8] {
+        self.pass.message_key.unwrap_or(b"msg")
     }
 
     fn closing_quote(&mut self) -> Option<usize> {
@@ -400,7 +428,7 @@ impl Walk<'_, '_> {
         if let [.., key, equals] = &lexer.body[..]
             && equals.shape(shape) == b"="
         {
-            return key.shape(shape) == self.pass.message_key.unwrap_or(b"msg");
+            return key.shape(shape) == self.message_key();
         }
         let verb = content
             .iter()

@@ -45,6 +45,13 @@ impl From<Range<usize>> for Span {
     }
 }
 
+/// Tells that what stood at `from` and after it in one shape stands at `to` in another.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shift {
+    pub from: u32,
+    pub to: u32,
+}
+
 /// A line with its shape.
 #[derive(Clone, Copy)]
 pub(crate) struct Line<'a> {
@@ -53,9 +60,15 @@ pub(crate) struct Line<'a> {
     shapes: &'a Shapes,
     text_start: usize,
     shape_start: usize,
+    shifts: &'a [Shift],
 }
 
 impl<'a> Line<'a> {
+    /// This line, to be sliced by the spans of another shape.
+    pub fn shifted(self, shifts: &'a [Shift]) -> Self {
+        Self { shifts, ..self }
+    }
+
     /// The text that `span` of the shape stands for.
     #[inline]
     pub fn slice(&self, span: Span) -> &'a [u8] {
@@ -65,6 +78,8 @@ impl<'a> Line<'a> {
     /// Where in the text the shape's byte `at` begins.
     #[inline]
     pub fn offset(&self, at: u32) -> usize {
+        let shift = self.shifts.iter().rfind(|shift| shift.from <= at);
+        let at = shift.map_or(at, |shift| at - shift.from + shift.to);
         if at as usize == self.shape.len() {
             return self.text.len();
         }
@@ -91,6 +106,7 @@ impl Scanner {
             shapes: &self.shapes,
             text_start: 0,
             shape_start: 0,
+            shifts: &[],
         }
     }
 
@@ -118,6 +134,7 @@ impl Scanner {
                     shapes,
                     text_start,
                     shape_start,
+                    shifts: &[],
                 };
                 (text_start, shape_start) = (text_end + 1, shape_end + 1);
                 visit(line, &text[text_start..]);

@@ -11,10 +11,12 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 
-use crate::lex::Lexer;
+use crate::form::{self, Tag};
+use crate::lex::{Lexer, Token};
 use crate::scan::Line;
 use fold::Folds;
 use slots::{Check, Hole, Slots};
+use squeeze::Tails;
 
 /// Folding is not worth a pass over fewer new entries than this.
 const FEWEST_BETWEEN_FOLDS: usize = 4096;
@@ -76,6 +78,7 @@ pub(crate) struct Summary {
     by_form: HashTable<(u64, u32)>,
     hasher: foldhash::fast::RandomState,
     folds: Folds,
+    tails: Tails,
     bytes: usize,
     settled_len: usize,
     /// Whether entries were ever joined to stay within the budget. That depends on order.
@@ -132,6 +135,13 @@ impl Summary {
         }
     }
 
+    /// Replaces each first line `n` by `renumbered(n)`.
+    pub fn renumber(&mut self, renumbered: impl Fn(u64) -> u64) {
+        for entry in &mut self.entries {
+            entry.tally.first_line = renumbered(entry.tally.first_line);
+        }
+    }
+
     /// Adds the record that `lexer` has analysed, and returns the plan for others of its shape.
     pub fn add_analysed(&mut self, line: &Line<'_>, lexer: &Lexer, number: u64) -> Plan {
         let tally = Tally {
@@ -142,7 +152,8 @@ impl Summary {
         let known = self
             .find(&lexer.form)
             .ok()
-            .or_else(|| self.folds.route(&lexer.form, &mut holes));
+            .or_else(|| self.folds.route(&lexer.form, &mut holes))
+            .or_else(|| self.tails.route(&lexer.form, &mut holes));
         let Some(entry) = known else {
             let slots = Slots::of(line, &holes);
             let checks = slots.checks(&holes).unwrap_or_default();
@@ -168,6 +179,30 @@ impl Summary {
         }
         self.add(&mut plan, line, number);
         plan
+    }
+
+    /// Calls `found` with each token of `lexer` of which the entry of `plan` keeps nothing.
+    pub fn free_tokens(&self, plan: &Plan, lexer: &Lexer, mut found: impl FnMut(&Token)) {
+        let entry = &self.entries[plan.entry as usize];
+        if entry.tally.count == 1 {
+            return;
+        }
+        let (mut own, mut slot) = (form::atoms(&lexer.form).zip(&lexer.tokens).peekable(), 0);
+        for kept in form::atoms(&entry.form) {
+            let Some((atom, token)) = own.next() else {
+                return;
+            };
+            match kept.tag {
+                Tag::FoldedWord => found(token),
+                Tag::FoldedSpan => {
+                    while own.next_if(|next| next.0.depth >= atom.depth).is_some() {}
+                }
+                Tag::Span if atom.tag != Tag::Span => return,
+                Tag::Value if entry.slots.is_free(slot) => found(token),
+                _ => {}
+            }
+            slot += usize::from(kept.tag.is_slot());
+        }
     }
 
     /// Adds a record by the plan for its shape.
@@ -210,6 +245,9 @@ impl Summary {
             self.absorb(entry);
         }
         self.folds = Folds::new(&self.entries, loose);
+        if self.budget_reached {
+            self.tails = Tails::new(&self.entries);
+        }
         self.settled_len = self.entries.len();
     }
 }

@@ -180,6 +180,11 @@ impl Slots {
         Some(self.values.first_occurrences()[variable]).filter(|&first| first != slot)
     }
 
+    /// Whether no value of `slot` can change what is known.
+    pub fn is_free(&self, slot: usize) -> bool {
+        self.kinds[slot] == Kind::Text && self.varieties[slot] == Variety::default()
+    }
+
     fn forget_lone_varieties(&mut self) {
         let mut kept = vec![Variety::default(); self.varieties.len()];
         for slot in 0..kept.len() {

@@ -1,19 +1,15 @@
 //! Walks over lines, groups them into records, and analyses each shape only once.
 
-use std::hash::BuildHasher;
+mod boundaries;
+mod cache;
+mod stencils;
 
-use hashbrown::HashTable;
-
-use crate::lex::{Guard, Lexer, Rewrite, Role, rewrite};
-use crate::scan::{Line, Scanner};
+use crate::lex::{Lexer, Opening, Rewrite, Role, Token, rewrite};
+use crate::scan::{Line, Scanner, Span};
 use crate::settings::Rules;
+pub(crate) use boundaries::{Boundaries, Start};
+use cache::{Action, Cache, LONGEST_SHAPE, Stencilled};
 
-/// Longer shapes are analysed each time.
-const LONGEST_CACHED_SHAPE: usize = 4 << 10;
-/// What a cached shape costs beyond its own bytes, about.
-const ENTRY_BYTES: usize = 256;
-/// How many forms one shape may have cached, each under its own guards.
-const MOST_VARIANTS: usize = 24;
 /// Colours and escapes can hide each other, but only a few layers deep.
 const MOST_REWRITES: usize = 8;
 
@@ -24,26 +20,16 @@ pub(crate) trait Sink {
 
     /// The first line of a record with a shape that has no plan. Returns the plan.
     fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Self::Plan;
-    /// The first line of a record with a known shape.
+    /// The first line of a record with a plan. The plan's spans hold for its text, not its shape.
     fn record(&mut self, plan: &mut Self::Plan, line: &Line<'_>);
+    /// Calls `found` with the tokens of `lexer` for which any text is the same to `plan`.
+    fn free_tokens(&self, _plan: &Self::Plan, _lexer: &Lexer, _found: impl FnMut(&Token)) {}
     /// Precedes the other calls for every line, with its text as written.
     fn next_line(&mut self, _raw: &[u8]) {}
     /// A line that continues the last record.
     fn continuation(&mut self) {}
     /// A line without text.
     fn blank(&mut self) {}
-}
-
-enum Action<P> {
-    Rewrite(Rewrite),
-    Line(Role, Option<P>),
-}
-
-struct Cached<P> {
-    hash: u64,
-    shape: Box<[u8]>,
-    guards: Box<[Guard]>,
-    action: Action<P>,
 }
 
 /// Reads the lines of one stream, or of one part of it that starts at a record.
@@ -55,10 +41,8 @@ pub(crate) struct Records<P> {
 struct Lines<P> {
     rules: Rules,
     lexer: Lexer,
-    cache: HashTable<Cached<P>>,
-    hasher: foldhash::fast::RandomState,
-    cached_bytes: usize,
-    cache_limit: usize,
+    cache: Cache<P>,
+    openings: Vec<(Span, Opening)>,
     /// Whether the last record is one that lines can continue.
     in_record: bool,
     rewriting: Option<Box<(Scanner, Vec<u8>, Vec<u8>)>>,
@@ -75,14 +59,11 @@ struct Context<'a> {
 impl<P> Records<P> {
     /// `cache_limit` bounds the cache, in bytes.
     pub fn new(rules: Rules, cache_limit: usize) -> Self {
-        let (lexer, cache, hasher) = Default::default();
         let lines = Lines {
             rules,
-            lexer,
-            cache,
-            hasher,
-            cached_bytes: 0,
-            cache_limit,
+            lexer: Lexer::default(),
+            cache: Cache::new(cache_limit),
+            openings: Vec::new(),
             in_record: false,
             rewriting: None,
         };
@@ -94,7 +75,7 @@ impl<P> Records<P> {
 
     /// Drops all plans.
     pub fn forget_plans(&mut self) {
-        self.lines.forget();
+        self.lines.cache.clear();
     }
 
     /// Makes the next line start a record, as at the start of a stream.
@@ -138,11 +119,6 @@ impl<P> Records<P> {
 }
 
 impl<P> Lines<P> {
-    fn forget(&mut self) {
-        self.cache.clear();
-        self.cached_bytes = 0;
-    }
-
     #[inline]
     fn visit(
         &mut self,
@@ -150,15 +126,8 @@ impl<P> Lines<P> {
         context: Context<'_>,
         sink: &mut impl Sink<Plan = P>,
     ) -> Result<(), Rewrite> {
-        let hash = self.hasher.hash_one(line.shape);
-        let fits = |cached: &Cached<P>| {
-            *cached.shape == *line.shape && cached.guards.iter().all(|guard| guard.holds(line))
-        };
-        match self
-            .cache
-            .find_mut(hash, fits)
-            .map(|cached| &mut cached.action)
-        {
+        let hash = self.cache.hash(line);
+        match self.cache.find(hash, line) {
             Some(Action::Rewrite(rewrite)) => return Err(*rewrite),
             Some(Action::Line(role, plan)) => {
                 if !starts_record(*role, context, &mut self.in_record, sink) {
@@ -186,32 +155,61 @@ impl<P> Lines<P> {
         context: Context<'_>,
         sink: &mut impl Sink<Plan = P>,
     ) -> Result<(), Rewrite> {
-        let role = self
-            .lexer
-            .lex(line, self.rules.settings.message_key.as_deref());
+        // A shape that recurs is worth an entry of its own, which is quicker than a stencil.
+        let is_short = line.shape.len() <= LONGEST_SHAPE;
+        let recurs = self.cache.recurs(hash) && is_short;
+        let mut may_cut = is_short && !recurs;
+        if may_cut && let Some((found, shifts)) = self.cache.stencils.find(line.shape) {
+            let line = line.shifted(shifts);
+            if found.guards.iter().all(|guard| guard.holds(&line)) {
+                if starts_record(found.role, context, &mut self.in_record, sink) {
+                    sink.record(&mut found.plan, &line);
+                }
+                return Ok(());
+            }
+            may_cut = false;
+        }
+        let message_key = self.rules.settings.message_key.as_deref();
+        let role = self.lexer.lex(line, message_key);
         let action = match role {
             Err(rewrite) => Action::Rewrite(rewrite),
             Ok(role) => {
                 let starts = starts_record(role, context, &mut self.in_record, sink);
-                Action::Line(role, starts.then(|| sink.first_of_shape(line, &self.lexer)))
+                match starts.then(|| sink.first_of_shape(line, &self.lexer)) {
+                    Some(plan) if may_cut && self.find_openings(line, &plan, sink) => {
+                        let guards = self.lexer.guards[..].into();
+                        self.cache.insert_stencil(
+                            line.shape,
+                            &self.openings,
+                            Stencilled { guards, role, plan },
+                        );
+                        return Ok(());
+                    }
+                    plan => Action::Line(role, plan),
+                }
             }
         };
-        if line.shape.len() <= LONGEST_CACHED_SHAPE
-            && (self.lexer.guards.is_empty() || self.cache.iter_hash(hash).count() < MOST_VARIANTS)
-        {
-            if self.cached_bytes > self.cache_limit {
-                self.forget();
-            }
-            self.cached_bytes += 2 * line.shape.len() + ENTRY_BYTES;
-            let cached = Cached {
-                hash,
-                shape: line.shape.into(),
-                guards: self.lexer.guards.drain(..).collect(),
-                action,
-            };
-            self.cache.insert_unique(hash, cached, |cached| cached.hash);
+        if recurs || is_short && !self.cache.has_overflowed {
+            self.cache
+                .insert(hash, line.shape, &self.lexer.guards, action);
         }
         role.map(drop)
+    }
+
+    /// Lists the places of the line just analysed whose text matters neither to the lexer nor
+    /// to `sink`, and says whether there are any.
+    fn find_openings(&mut self, line: &Line<'_>, plan: &P, sink: &impl Sink<Plan = P>) -> bool {
+        let (lexer, openings) = (&self.lexer, &mut self.openings);
+        openings.clear();
+        sink.free_tokens(plan, lexer, |token| {
+            openings.extend(
+                lexer
+                    .opening(token, line.shape)
+                    .map(|opening| (token.span, opening)),
+            );
+        });
+        openings.sort_unstable_by_key(|(span, _)| span.start);
+        !openings.is_empty()
     }
 
     /// Visits the line that `write` writes, rewriting it further as often as the lexer asks.
@@ -291,58 +289,4 @@ fn starts_indented(text: &[u8]) -> bool {
         .take_while(|byte| matches!(byte, b' ' | b'\t'))
         .count();
     indent > 0 && !matches!(text.get(indent), None | Some(b'\r' | b'\n'))
-}
-
-/// Finds the places where a stream can be cut without changing its records.
-pub(crate) struct Boundaries(Records<()>);
-
-/// How a line would be read after a stamped record.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Start {
-    /// It starts a record that lines can continue.
-    Opening,
-    /// It starts a record of one line.
-    Single,
-    /// It is blank, or continues that record.
-    No,
-}
-
-struct Probe(bool);
-
-impl Sink for Probe {
-    type Plan = ();
-
-    fn first_of_shape(&mut self, _: &Line<'_>, _: &Lexer) {
-        self.0 = true;
-    }
-
-    fn record(&mut self, (): &mut (), _: &Line<'_>) {
-        self.0 = true;
-    }
-}
-
-impl Boundaries {
-    pub fn new(rules: &Rules) -> Self {
-        Self(Records::new(rules.clone(), 1 << 20))
-    }
-
-    /// Whether `line` starts a record whatever precedes it. `after` is the text that follows it.
-    pub fn start(&mut self, line: &[u8], after: &[u8]) -> Start {
-        let Records { scanner, lines } = &mut self.0;
-        let mut probe = Probe(false);
-        lines.in_record = true;
-        lines.visit_with_rules(
-            &scanner.line(line),
-            Context {
-                starts: None,
-                after,
-            },
-            &mut probe,
-        );
-        match (probe.0, lines.in_record) {
-            (false, _) => Start::No,
-            (true, true) => Start::Opening,
-            (true, false) => Start::Single,
-        }
-    }
 }

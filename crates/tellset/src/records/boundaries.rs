@@ -1,0 +1,68 @@
+//! Finds the places where a stream can be cut without changing its records.
+
+use super::{Context, Records, Sink};
+use crate::lex::Lexer;
+use crate::scan::Line;
+use crate::settings::Rules;
+
+pub(crate) struct Boundaries(Records<()>);
+
+/// How a line would be read after a stamped record.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Start {
+    /// It starts a record that lines can continue.
+    Opening,
+    /// It starts a record of one line.
+    Single,
+    /// It is blank, or continues that record.
+    No,
+}
+
+struct Probe(bool);
+
+impl Sink for Probe {
+    type Plan = ();
+
+    fn first_of_shape(&mut self, _: &Line<'_>, _: &Lexer) {
+        self.0 = true;
+    }
+
+    fn record(&mut self, (): &mut (), _: &Line<'_>) {
+        self.0 = true;
+    }
+}
+
+impl Boundaries {
+    pub fn new(rules: &Rules) -> Self {
+        Self(Records::new(rules.clone(), 1 << 20))
+    }
+
+    /// Where the first record starts in `text`, which may begin and end in the middle of a line.
+    pub fn first_start(&mut self, text: &[u8]) -> Option<usize> {
+        let feeds: Vec<usize> = memchr::memchr_iter(b'\n', text).collect();
+        let starts = |at: &&[usize]| {
+            self.start(&text[at[0] + 1..at[1]], &text[at[1] + 1..=at[2]]) != Start::No
+        };
+        feeds.windows(3).find(starts).map(|at| at[0] + 1)
+    }
+
+    /// Whether `line` starts a record whatever precedes it. `after` is the text that follows it.
+    pub fn start(&mut self, line: &[u8], after: &[u8]) -> Start {
+        let Records { scanner, lines } = &mut self.0;
+        let mut probe = Probe(false);
+        lines.in_record = true;
+        lines.visit_with_rules(
+            &scanner.line(line),
+            Context {
+                starts: None,
+                after,
+            },
+            &mut probe,
+        );
+        match (probe.0, lines.in_record) {
+            (false, _) => Start::No,
+            (true, true) => Start::Opening,
+            (true, false) => Start::Single,
+        }
+    }
+}
