@@ -18,7 +18,7 @@ const MOST_SKIPPED: usize = 3;
 const MOST_STEPS: usize = 12;
 
 impl Header {
-    pub fn discover(entries: &[Entry]) -> Self {
+    pub fn discover<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Self {
         let mut families = BTreeMap::<Family, Vec<Anchored>>::new();
         let (mut seen, mut outline, mut atoms) = (HashSet::default(), Vec::new(), Vec::new());
         let (mut anchored, mut bare, mut counted) = (0, 0, 0);

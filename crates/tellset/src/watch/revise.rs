@@ -146,7 +146,7 @@ impl Reviser {
                 .iter()
                 .rev()
                 .step_by(1 + entries.len() / HEADER_SAMPLE);
-            published.set_header(Header::discover(sample.map(|entry| &*entry.form)));
+            published.set_header(Header::discover(sample));
         }
     }
 }
