@@ -173,6 +173,12 @@ impl Cues {
     }
 }
 
+/// The words that have any of `flags`.
+pub(crate) fn words(flags: u32) -> impl Iterator<Item = &'static str> {
+    let lists = WORDS.iter().filter(move |list| list.0 & flags != 0);
+    lists.flat_map(|list| list.1.split(' '))
+}
+
 /// Whether `word` has any of `flags`.
 pub(crate) fn is(word: &[u8], flags: u32) -> bool {
     Cues::of(word).any(flags)

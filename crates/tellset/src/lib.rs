@@ -31,6 +31,7 @@ mod concern;
 mod cues;
 pub mod diff;
 mod error;
+pub mod export;
 mod form;
 mod generalise;
 mod header;

@@ -2,6 +2,7 @@
 
 use tellset_core::{Learner, Step};
 
+use crate::export::spelling::Syntaxes;
 use crate::lex::{Lexer, Token};
 use crate::records::{Records, Sink};
 use crate::scan::Line;
@@ -54,6 +55,10 @@ impl Sink for Adding<'_> {
     #[inline]
     fn next_line(&mut self, _: &[u8]) {
         self.line += 1;
+    }
+
+    fn colours(&mut self) {
+        self.summary.syntaxes.add(Syntaxes::COLOURS);
     }
 
     fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Plan {

@@ -76,6 +76,7 @@ impl Model {
     pub fn redacted(&self) -> Self {
         let mut summary = Summary::default();
         summary.budget_reached = self.budget_reached();
+        summary.syntaxes = self.summary.syntaxes;
         Self {
             rules: self.rules.clone(),
             header: self.header.clone(),

@@ -8,6 +8,7 @@ use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::export::spelling::Spelling;
 use crate::form::Tag;
 use crate::{Error, Kind, Level};
 
@@ -128,6 +129,8 @@ pub struct Template {
     /// Its first line, from 1, counting on through all inputs.
     pub first_line: u64,
     pub(crate) elements: Vec<Element>,
+    #[serde(default)]
+    pub(crate) spelling: Spelling,
 }
 
 /// A stretch of a template's text.

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use tellset_core::Term;
 
 use super::Message;
+use crate::export::spelling::{Content, HeaderShapes, Spelling};
 use crate::form::{Atom, Tag};
 use crate::header::Split;
 use crate::matcher::{self, Captures, Fit};
@@ -37,23 +38,29 @@ fn slots_before(atoms: &[Atom<'_>], at: usize) -> usize {
 
 /// The header's fields over all entries, in the order in which headers have them.
 #[derive(Default)]
-pub(super) struct HeaderFields(BTreeMap<String, (usize, Kind)>);
+pub(super) struct HeaderFields {
+    fields: BTreeMap<String, (usize, Kind)>,
+    shapes: HeaderShapes,
+}
 
 impl HeaderFields {
     pub fn add(&mut self, split: &Split, atoms: &[Atom<'_>], entry: &Entry) {
+        self.shapes.add(split, atoms);
         for (place, (name, range)) in split.fields.iter().enumerate() {
             let kind = kind_of_atoms(&atoms[range.clone()], || {
                 entry.slots.kinds[slots_before(atoms, range.start)]
             });
-            match self.0.get_mut(name) {
+            match self.fields.get_mut(name) {
                 Some(known) => *known = (known.0.max(place), known.1.join(kind)),
-                None => drop(self.0.insert(name.clone(), (place, kind))),
+                None => drop(self.fields.insert(name.clone(), (place, kind))),
             }
         }
     }
 
-    pub fn finish(self) -> Vec<Field> {
-        let mut fields: Vec<_> = self.0.into_iter().collect();
+    /// Also tells `templates` the headers of their entries, which `assignments` names.
+    pub fn finish(self, templates: &mut [Template], assignments: &[TemplateId]) -> Vec<Field> {
+        self.shapes.hand_out(templates, assignments);
+        let mut fields: Vec<_> = self.fields.into_iter().collect();
         fields.sort_by_key(|(_, (place, _))| *place);
         fields
             .into_iter()
@@ -81,6 +88,7 @@ struct Seen<'a> {
     /// Variables of one class have always agreed.
     class: usize,
     variety: Variety,
+    content: Content,
 }
 
 impl<'a> Seen<'a> {
@@ -135,6 +143,11 @@ pub(super) fn template(pattern: &[Element], members: &[&Message<'_>]) -> Templat
         let atoms = &message.atoms;
         matcher::matches(pattern, atoms, Fit::Exact, &mut captures);
         add_spacings(&mut spacings, atoms, &captures);
+        for &at in &variables {
+            seen[at]
+                .content
+                .add(&atoms[captures[at].clone()], pattern[at].depth);
+        }
         let mut slots = 0;
         let count_slots = |range: &Range<usize>| {
             let before = slots;
@@ -173,6 +186,14 @@ pub(super) fn template(pattern: &[Element], members: &[&Message<'_>]) -> Templat
     }
     let fields = fields(&mut elements, &seen);
     let text = template::text_of(&elements, &fields);
+    let with_field = elements
+        .iter()
+        .zip(&seen)
+        .filter(|(element, _)| element.field.is_some());
+    let spelling = Spelling {
+        variables: with_field.map(|(_, seen)| seen.content).collect(),
+        headers: Vec::new(),
+    };
     Template {
         id: TemplateId::of(&text),
         text,
@@ -181,6 +202,7 @@ pub(super) fn template(pattern: &[Element], members: &[&Message<'_>]) -> Templat
         levels: levels.into_iter().collect(),
         first_line: tally.first_line,
         elements,
+        spelling,
     }
 }
 

@@ -113,7 +113,7 @@ pub(crate) fn generalise(entries: &[Entry], format: Option<&HeaderFormat>) -> Ge
     }
     Generalised {
         header,
-        header_fields: header_fields.finish(),
+        header_fields: header_fields.finish(&mut templates, &assignments),
         with_header,
         templates,
         assignments,

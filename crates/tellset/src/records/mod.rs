@@ -30,6 +30,8 @@ pub(crate) trait Sink {
     fn continuation(&mut self) {}
     /// A line without text.
     fn blank(&mut self) {}
+    /// Some line has colour codes.
+    fn colours(&mut self) {}
 }
 
 /// Reads the lines of one stream, or of one part of it that starts at a record.
@@ -172,7 +174,12 @@ impl<P> Lines<P> {
         let message_key = self.rules.settings.message_key.as_deref();
         let role = self.lexer.lex(line, message_key);
         let action = match role {
-            Err(rewrite) => Action::Rewrite(rewrite),
+            Err(rewrite) => {
+                if matches!(rewrite, Rewrite::Colours) {
+                    sink.colours();
+                }
+                Action::Rewrite(rewrite)
+            }
             Ok(role) => {
                 let starts = starts_record(role, context, &mut self.in_record, sink);
                 match starts.then(|| sink.first_of_shape(line, &self.lexer)) {
@@ -243,6 +250,9 @@ impl<P> Lines<P> {
     ) {
         let (mut plain, mut marked) = (Vec::new(), Vec::new());
         rewrite::strip_colours(line.text, &mut plain);
+        if plain.len() < line.text.len() {
+            sink.colours();
+        }
         context.starts = self
             .rules
             .record_start

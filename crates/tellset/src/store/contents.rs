@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::envelope::{self, damaged};
 use super::{Readers, Shard, fault, soundness};
+use crate::export::spelling::Syntaxes;
 use crate::header::Header;
 use crate::matcher::Matcher;
 use crate::settings::Rules;
@@ -22,6 +23,8 @@ pub(super) struct Contents<'a> {
     pub settings: Cow<'a, Settings>,
     pub lines: u64,
     pub budget_reached: bool,
+    #[serde(default)]
+    pub syntaxes: Syntaxes,
     /// A shard has none.
     pub learned: Option<Learned<'a>>,
     /// A redacted model has none.
@@ -46,6 +49,7 @@ impl<'a> Contents<'a> {
             settings: Cow::Borrowed(model.settings()),
             lines: model.lines,
             budget_reached: model.budget_reached(),
+            syntaxes: model.summary.syntaxes,
             learned: Some(Learned {
                 header: Cow::Borrowed(&model.header),
                 header_fields: Cow::Borrowed(&model.header_fields),
@@ -62,6 +66,7 @@ impl<'a> Contents<'a> {
             settings: Cow::Borrowed(&shard.rules.settings),
             lines: shard.lines,
             budget_reached: shard.summary.budget_reached,
+            syntaxes: shard.summary.syntaxes,
             learned: None,
             summary: Some(shard.summary.entries().into()),
             watched: Cow::Borrowed(&shard.watched),
@@ -112,6 +117,7 @@ impl<'a> Contents<'a> {
         let rules = Rules::new(&self.settings).map_err(|cause| fault(name, damaged(cause)))?;
         let mut summary = Summary::default();
         summary.budget_reached = self.budget_reached;
+        summary.syntaxes = self.syntaxes;
         for entry in self.summary.unwrap_or_default().into_owned() {
             summary.absorb(entry);
         }

@@ -11,6 +11,7 @@ use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
 
+use crate::export::spelling::Syntaxes;
 use crate::form::{self, Tag};
 use crate::lex::{Lexer, Token};
 use crate::scan::Line;
@@ -83,6 +84,7 @@ pub(crate) struct Summary {
     settled_len: usize,
     /// Whether entries were ever joined to stay within the budget. That depends on order.
     pub budget_reached: bool,
+    pub syntaxes: Syntaxes,
 }
 
 impl Summary {
@@ -129,6 +131,7 @@ impl Summary {
             return;
         }
         self.budget_reached |= other.budget_reached;
+        self.syntaxes.add(other.syntaxes);
         for mut entry in other.entries {
             entry.tally.first_line = entry.tally.first_line.saturating_add(lines_before);
             self.absorb(entry);
@@ -144,6 +147,7 @@ impl Summary {
 
     /// Adds the record that `lexer` has analysed, and returns the plan for others of its shape.
     pub fn add_analysed(&mut self, line: &Line<'_>, lexer: &Lexer, number: u64) -> Plan {
+        self.syntaxes.add(Syntaxes::of(line, lexer));
         let tally = Tally {
             count: 1,
             first_line: number,

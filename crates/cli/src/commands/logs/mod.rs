@@ -2,6 +2,7 @@
 
 mod destination;
 pub mod diff;
+pub mod export;
 pub mod learn;
 mod listing;
 pub mod merge;

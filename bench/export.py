@@ -1,0 +1,134 @@
+"""Runs exported expressions in real engines, and compares what they find with `tellset parse`.
+
+    python bench/export.py FOLDER [--misses N]
+
+Each raw log below FOLDER is learned, saved redacted and exported. For each of its one-line
+records, the first expression that matches must be of the template that `parse` chose, and capture
+the same values. Needs google-re2 and pygrok. Exits with 1 if any record differs.
+"""
+
+import argparse
+import json
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import pygrok
+import re2
+
+Json = dict[str, Any]
+
+COLOUR = re.compile(r"\x1b\[[ -?]*[@-~]")
+# Each engine's dialect, and how it compiles an expression.
+ENGINES: dict[str, tuple[str, Callable[[str], Any]]] = {
+    "re2": ("regex", re2.compile),
+    "python": ("regex", re.compile),
+    "grok": ("grok", lambda pattern: pygrok.Grok(pattern).regex_obj),
+}
+
+
+def raw_logs(folder: Path) -> list[Path]:
+    """All logs, but for `NAME.log` where `NAME.raw.log` has the same records with headers."""
+    logs = sorted(folder.rglob("*.log"))
+    return [log for log in logs if not log.with_suffix(".raw.log").exists()]
+
+
+def is_same(captured: str, parsed: str) -> bool:
+    """A capture is raw text, in which `parse` drops colours and decodes the escapes of JSON."""
+    if COLOUR.sub("", captured) == parsed:
+        return True
+    try:
+        return bool(json.loads(f'"{captured}"') == parsed)
+    except ValueError:
+        return False
+
+
+def difference(line: str, row: Json, compiled: list[tuple[Any, Json]]) -> str | None:
+    """How the expressions' reading of `line` differs from `row`, if it does."""
+    for engine, expression in compiled:
+        if found := engine.search(line):
+            break
+    else:
+        return f"no match: wanted {row['template']}"
+    if expression["id"] != row["id"]:
+        return f"other template: {expression['template']}  wanted {row['template']}"
+    captured = {
+        (group["in_header"], group["field"]): found.group(group["name"])
+        for group in expression["groups"]
+        if found.group(group["name"])
+    }
+    parsed = {(True, name): value for name, value in row["header"].items()}
+    parsed |= {(False, name): value for name, value in row["fields"].items()}
+    for key in sorted(captured.keys() | parsed.keys()):
+        got, wanted = captured.get(key, ""), parsed.get(key, "")
+        if not is_same(got, wanted):
+            return f"other value: {key[1]} is {got!r}  wanted {wanted!r}  in {row['template']}"
+    return None
+
+
+def compare(
+    tellset: Path, log: Path, engines: list[str]
+) -> Iterator[tuple[str, str, str | None]]:
+    """For each engine and one-line record of `log`: the engine, the line and any difference."""
+
+    def run(*arguments: str | Path) -> bytes:
+        return subprocess.check_output([tellset, *arguments])
+
+    with tempfile.TemporaryDirectory() as folder:
+        model = Path(folder, "model")
+        run("learn", log, "--redact", "-o", model)
+        written = run("parse", log, "-m", model).splitlines()
+        exports = {
+            dialect: json.loads(
+                run("export", model, "--to", dialect, "--format", "json")
+            )
+            for dialect in ("regex", "grok")
+        }
+    rows = [json.loads(row, parse_int=str, parse_float=str) for row in written]
+    text = log.read_bytes().decode("utf-8-sig", "replace")
+    lines = text.split("\n") if "\n" in text else text.split("\r")
+    for name in engines:
+        dialect, compile_one = ENGINES[name]
+        compiled = [(compile_one(e["expression"]), e) for e in exports[dialect]]
+        for row in rows:
+            if "continuation" not in row:
+                line = lines[int(row["line"]) - 1]
+                yield name, line, difference(line, row, compiled)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--tellset", type=Path, default="target/release/tellset")
+    parser.add_argument("--engine", action="append", choices=ENGINES)
+    parser.add_argument("--misses", type=int, default=0, help="how many to show a log")
+    options = parser.parse_args()
+    engines = options.engine or list(ENGINES)
+
+    totals: Counter[tuple[str, str]] = Counter()
+    for log in raw_logs(options.folder):
+        counts: Counter[tuple[str, str]] = Counter()
+        misses: dict[str, str] = {}
+        for engine, line, found in compare(options.tellset, log, engines):
+            counts[engine, found.partition(":")[0] if found else "same"] += 1
+            if found:
+                misses.setdefault(found.rpartition("  ")[2], f"{found}\n      {line}")
+        print(log.relative_to(options.folder), summary(counts), flush=True)
+        for miss in list(misses.values())[: options.misses]:
+            print("   ", miss)
+        totals += counts
+    print("total", summary(totals))
+    return int(not totals or any(outcome != "same" for _, outcome in totals))
+
+
+def summary(counts: Counter[tuple[str, str]]) -> str:
+    return ", ".join(f"{e} {outcome} {n}" for (e, outcome), n in sorted(counts.items()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,213 @@
+//! The expression for a template's message.
+
+use super::notation::{BRACKETS, Gap, Notation, class_of};
+use super::spelling::Content;
+use super::{Groups, values};
+use crate::form::Tag;
+use crate::template::{Element, Piece, Spacing, Width};
+use crate::{Kind, Template};
+
+/// A template's message, without the keys of a structured record.
+pub(super) struct Message<'a> {
+    template: &'a Template,
+    elements: &'a [Element],
+    /// One per element. That of a constant is empty.
+    contents: Vec<Content>,
+    /// Whether the user's value patterns may have made a value of any text.
+    has_value_patterns: bool,
+}
+
+fn constant(element: &Element) -> Option<&[u8]> {
+    match &element.piece {
+        Piece::Constant(_, text) | Piece::Fixed(text) => Some(text),
+        Piece::Variable(_) => None,
+    }
+}
+
+fn is_elastic(element: &Element) -> bool {
+    element.piece == Piece::Variable(Width::Any)
+}
+
+impl<'a> Message<'a> {
+    pub fn new(template: &'a Template, has_value_patterns: bool) -> Self {
+        let mut measured = template.spelling.variables.iter().copied();
+        let content = |element: &Element| match element.piece {
+            Piece::Variable(_) => measured.next().unwrap_or_else(Content::unknown),
+            _ => Content::default(),
+        };
+        let contents: Vec<Content> = template.elements.iter().map(content).collect();
+        let is_text = |(element, content): &(&Element, &Content)| {
+            let is_only_keys = content.has(Content::KEYS)
+                && content.has_only(Content::KEYS | Content::VALUE | Content::EMPTY);
+            !matches!(element.piece, Piece::Constant(Tag::Key, _)) && !is_only_keys
+        };
+        let length = template.elements.iter().zip(&contents);
+        Self {
+            template,
+            elements: &template.elements[..length.take_while(is_text).count()],
+            contents,
+            has_value_patterns,
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.elements.is_empty()
+    }
+
+    /// Whether every message has whitespace.
+    pub fn has_space(&self) -> bool {
+        let is_spaced = |(element, content): (&Element, &Content)| {
+            element.spacing == Spacing::Always && !content.has(Content::EMPTY)
+        };
+        self.elements.iter().zip(&self.contents).any(is_spaced)
+    }
+
+    /// The keys beside the message, each with the field of its value if that is one variable.
+    pub fn keys(&self) -> impl Iterator<Item = (&'a [u8], Option<usize>)> + use<'a> {
+        let rest = &self.template.elements[self.elements.len()..];
+        (0..rest.len()).filter_map(|at| match &rest[at].piece {
+            Piece::Constant(Tag::Key, key) => {
+                Some((&**key, rest.get(at + 1).and_then(|v| v.field)))
+            }
+            _ => None,
+        })
+    }
+
+    /// Whether a variable has stood for keys, so that records may have keys that it does not name.
+    pub fn has_other_keys(&self) -> bool {
+        let flags = Content::KEYS | Content::OPAQUE;
+        let last = self.contents.last();
+        self.contents
+            .iter()
+            .any(|content| content.has(Content::KEYS))
+            || last.is_some_and(|last| {
+                last.has(flags) && self.template.elements.len() > self.elements.len()
+            })
+    }
+
+    pub fn expression(&self, notation: Notation, groups: &mut Groups<'_>) -> String {
+        let mut out = String::new();
+        let mut gap_is_written = true;
+        for (at, element) in self.elements.iter().enumerate() {
+            let is_written = std::mem::take(&mut gap_is_written);
+            let gap = if is_written {
+                String::new()
+            } else {
+                self.gap(at, notation)
+            };
+            let Some(field) = element.field else {
+                out.extend([gap, notation.literal(constant(element).unwrap_or_default())]);
+                continue;
+            };
+            let group = groups.field(field, &self.variable(at, notation));
+            // An absent value takes its whitespace with it, and is tried first, as the matcher does.
+            if !self.contents[at].has(Content::EMPTY) || self.quote_around(at).is_some() {
+                out.extend([gap, group]);
+            } else if is_written && at + 1 < self.elements.len() {
+                out += &format!("(?:{group}{})??", self.gap(at + 1, notation));
+                gap_is_written = true;
+            } else {
+                out += &format!("(?:{gap}{group})??");
+            }
+        }
+        out
+    }
+
+    /// What stands before the element at `at`.
+    fn gap(&self, at: usize, notation: Notation) -> String {
+        let (before, element) = (&self.elements[at - 1], &self.elements[at]);
+        let is_word = |edge: Option<&u8>| edge.is_some_and(u8::is_ascii_alphanumeric);
+        let splits_word = match (constant(before), constant(element)) {
+            (Some(text), None) => is_word(text.last()),
+            (None, Some(text)) => is_word(text.first()),
+            _ => false,
+        };
+        // Engines disagree on `\b` beside other scripts, and escapes end in letters.
+        let has_boundary = splits_word
+            && !notation.is_escaped
+            && !notation.has_colours
+            && !self.has_value_patterns
+            && self.template.text.is_ascii()
+            && !self.contents[at - 1].has(Content::NOT_ASCII)
+            && !self.contents[at].has(Content::NOT_ASCII);
+        match element.spacing {
+            Spacing::Always => notation.gap(Gap::Some),
+            Spacing::Sometimes if has_boundary => r"(?:\s+|\b)".to_owned(),
+            Spacing::Sometimes => notation.gap(Gap::Maybe),
+            Spacing::Never if has_boundary => r"\b".to_owned(),
+            Spacing::Never => notation.gap(Gap::None),
+        }
+    }
+
+    fn quote_around(&self, at: usize) -> Option<u8> {
+        match &self.elements[at.checked_sub(1)?].piece {
+            Piece::Constant(Tag::Open, open) if b"\"'`".contains(open.first()?) => Some(open[0]),
+            _ => None,
+        }
+    }
+
+    fn variable(&self, at: usize, notation: Notation) -> String {
+        if let Some(quote) = self.quote_around(at) {
+            return notation.quoted(quote);
+        }
+        let (element, content) = (&self.elements[at], self.contents[at]);
+        let is_assigned = at > 0 && constant(&self.elements[at - 1]) == Some(b"=");
+        if is_elastic(element) {
+            let repeat = if is_assigned { "*?" } else { "+?" };
+            return self.item(at, notation) + repeat;
+        }
+        let kind = element.field.map(|field| self.template.fields[field].kind);
+        let mut choices = values::times(content);
+        if !content.has_only(Content::TIME) {
+            choices.push(match (&element.piece, kind.unwrap_or(Kind::Text)) {
+                (Piece::Variable(Width::Value), kind) => values::value(kind, is_assigned, notation),
+                _ => values::token(is_assigned, notation),
+            });
+        }
+        if self.has_value_patterns {
+            choices.push(notation.line_char("") + "+?");
+        }
+        choices.extend(is_assigned.then(String::new));
+        choices.join("|")
+    }
+
+    /// One step of a variable of any width: a character, or a whole group if the variable could
+    /// otherwise end inside one.
+    fn item(&self, at: usize, notation: Notation) -> String {
+        let (depth, content) = (self.elements[at].depth, self.contents[at]);
+        let is_last = !self.elements[at + 1..].iter().any(is_elastic);
+        if depth == 0 && is_last || content.has(Content::OPAQUE) {
+            return notation.line_char("");
+        }
+        let is_opener = |before: &&Element| before.depth < depth;
+        let enclosing = self.elements[..at].iter().rev().find(is_opener);
+        let enclosing = enclosing.and_then(constant).unwrap_or_default();
+        let counts = |pair: &&[u8; 2]| {
+            (pair[0] != b'<' || enclosing == b"<" || content.paired.has_any(b"<"))
+                && !content.loose.has_any(*pair)
+        };
+        let pairs = || BRACKETS.iter().filter(counts);
+        let is_quote = |quote: &u8| {
+            (*quote == b'"' && !notation.is_escaped || content.paired.has_any(&[*quote]))
+                && !content.loose.has_any(&[*quote])
+        };
+        let quotes = || b"\"'`".iter().copied().filter(is_quote);
+        let mut flat = notation.line_char(&class_of(pairs().flatten().copied().chain(quotes())));
+        if notation.is_escaped && is_quote(&b'"') {
+            flat = flat.replace(r"\\[^n]", r#"\\[^"n]"#);
+        }
+        for quote in quotes() {
+            let sign = notation.literal(&[quote]);
+            flat += &format!("|{sign}{}{sign}", notation.quoted(quote));
+        }
+        let [open, close] = [0, 1].map(|side| class_of(pairs().map(|pair| pair[side])));
+        let levels = if open.is_empty() {
+            0
+        } else {
+            content.depth.max(1)
+        };
+        (0..levels).fold(format!("(?:{flat})"), |inner, _| {
+            format!("(?:{flat}|[{open}]{inner}*[{close}])")
+        })
+    }
+}

@@ -1,0 +1,104 @@
+//! Templates as regular expressions or Grok patterns, for other tools to parse a log with.
+//!
+//! ```
+//! use tellset::export::{Dialect, expressions};
+//! use tellset::{Options, Source};
+//!
+//! let log = "10:00:01 INFO job 17 took 30 ms\n10:00:02 WARN job 18 took 950 ms\n";
+//! let model = tellset::learn(&[Source::from_bytes(log)], &Options::default())?;
+//! let first = regex::Regex::new(&expressions(&model, Dialect::Regex)[0].text).unwrap();
+//! let found = first.captures("10:00:03 INFO job 19 took 4 ms").unwrap();
+//! assert_eq!((&found["level"], &found["ms"]), ("INFO", "4"));
+//! # Ok::<(), tellset::Error>(())
+//! ```
+
+mod groups;
+mod header;
+mod message;
+mod notation;
+mod record;
+pub(crate) mod spelling;
+mod values;
+
+use serde::Serialize;
+
+use crate::{Model, TemplateId};
+pub use groups::Group;
+use groups::Groups;
+use message::Message;
+use record::{Line, Syntax};
+use spelling::{HeaderShape, Syntaxes};
+
+/// The language of an expression.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Dialect {
+    /// A regular expression that RE2, Rust's `regex` and Python's `re` all accept.
+    #[default]
+    Regex,
+    /// A pattern for the Grok of Logstash and Elasticsearch.
+    Grok,
+}
+
+/// An anchored expression for the whole first line of a template's records.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Expression {
+    /// The template's id.
+    pub id: TemplateId,
+    /// The template's text.
+    pub template: String,
+    /// The expression, on one line.
+    #[serde(rename = "expression")]
+    pub text: String,
+    /// Its named groups.
+    pub groups: Vec<Group>,
+}
+
+/// The expressions for all templates, in the order in which to try them. A template has several
+/// only if its records are written in several ways, such as JSON and logfmt.
+pub fn expressions(model: &Model, dialect: Dialect) -> Vec<Expression> {
+    let has_value_patterns = !model.settings().value_patterns.is_empty();
+    let (mut ranked, unknown) = (Vec::new(), [HeaderShape::default()]);
+    for template in model.by_specificity() {
+        let message = &Message::new(template, has_value_patterns);
+        let shapes = &template.spelling.headers[..];
+        for shape in if shapes.is_empty() { &unknown } else { shapes } {
+            let line = Line {
+                model,
+                template,
+                message,
+                shape,
+            };
+            for (syntax, follows_text) in line.syntaxes() {
+                let mut groups = Groups::new(model, template, dialect);
+                let expression = Expression {
+                    id: template.id,
+                    template: template.text.clone(),
+                    text: line.expression(syntax, follows_text, &mut groups),
+                    groups: groups.finish(),
+                };
+                ranked.push((rank(&line, syntax), expression));
+            }
+        }
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked.into_iter().map(|ranked| ranked.1).collect()
+}
+
+/// What comes before specificity. The parser takes a line apart before it looks at templates; a
+/// list of expressions does the same by trying those first that ask more of the line's frame.
+fn rank(line: &Line<'_>, syntax: Syntax) -> impl Ord + Copy + use<> {
+    let lacks_header = line.shape.after.is_empty();
+    // An expression cannot demand all of its keys, so one that allows fewer is more specific.
+    let keys = match syntax {
+        Syntax::Plain => (2, 0, false),
+        _ if line.message.has_other_keys() => (1, 0, false),
+        _ => (0, line.message.keys().count(), !line.message.is_empty()),
+    };
+    (keys, lacks_header)
+}
+
+/// Why some records that `model` was learned from may match no expression, if that is so.
+pub fn shortfall(model: &Model) -> Option<&'static str> {
+    let is_nested = model.summary.syntaxes.has(Syntaxes::NESTED);
+    is_nested.then_some("the expressions do not look into a JSON or logfmt record that is a string in another record")
+}

@@ -1,0 +1,247 @@
+//! The expression for a whole line: plain text, a JSON object or logfmt.
+//!
+//! Members come in any order, so a structured record is a repeated choice among its members.
+
+use serde_bytes::ByteBuf;
+
+use super::message::Message;
+use super::notation::{Gap, Notation};
+use super::spelling::{HeaderShape, Syntaxes};
+use super::{Groups, header, values};
+use crate::{Kind, Model, Template, cues};
+
+/// The content of a string in double quotes.
+const STRING: &str = r#"(?:[^"\\]|\\.)*"#;
+
+/// One way in which the records of a template may be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Syntax {
+    Plain,
+    Json,
+    Logfmt,
+}
+
+pub(super) struct Line<'a> {
+    pub model: &'a Model,
+    pub template: &'a Template,
+    pub message: &'a Message<'a>,
+    pub shape: &'a HeaderShape,
+}
+
+impl Line<'_> {
+    fn has(&self, syntax: Syntaxes) -> bool {
+        self.model.summary.syntaxes.has(syntax)
+    }
+
+    /// The header's keys that a container runtime's prefix stands for, and the others.
+    fn header_keys(&self) -> (&[(ByteBuf, String)], &[(ByteBuf, String)]) {
+        let is_prefix = matches!(&self.shape.keys[..], [time, stream, ..] if time.0 == b"time" && stream.0 == b"stream");
+        let length = if is_prefix && self.has(Syntaxes::RUNTIME_PREFIX) {
+            2
+        } else {
+            0
+        };
+        self.shape.keys.split_at(length)
+    }
+
+    /// The syntaxes that the line may have, and whether the text's header precedes the record.
+    pub fn syntaxes(&self) -> Vec<(Syntax, bool)> {
+        let (prefix, keys) = self.header_keys();
+        let has_own_keys = self.message.keys().next().is_some() || self.message.has_other_keys();
+        let is_structured =
+            self.shape.has_keys && (prefix.is_empty() || !keys.is_empty() || has_own_keys);
+        let has_text = !self.shape.after.is_empty();
+        let is_lone = !self.shape.has_keys && self.has(Syntaxes::LONE_MESSAGE);
+        let mut found: Vec<_> = [
+            (Syntax::Json, false, Syntaxes::JSON),
+            (Syntax::Logfmt, false, Syntaxes::LOGFMT),
+            (Syntax::Json, true, Syntaxes::JSON_AFTER_TEXT),
+            (Syntax::Logfmt, true, Syntaxes::LOGFMT_AFTER_TEXT),
+        ]
+        .into_iter()
+        .filter(|&(_, follows, flag)| is_structured && self.has(flag) && (has_text || !follows))
+        .map(|(syntax, follows, _)| (syntax, follows))
+        .collect();
+        found.extend(is_lone.then_some((Syntax::Json, false)));
+        if found.is_empty() || is_lone && self.has(Syntaxes::PLAIN) {
+            found.push((Syntax::Plain, false));
+        }
+        found
+    }
+
+    pub fn expression(
+        &self,
+        syntax: Syntax,
+        follows_text: bool,
+        groups: &mut Groups<'_>,
+    ) -> String {
+        let raw = Notation {
+            is_escaped: false,
+            has_colours: self.has(Syntaxes::COLOURS),
+        };
+        let fields = self.model.header_fields();
+        let mut out = "^".to_owned();
+        if let [(_, time), (_, stream)] = self.header_keys().0 {
+            let (time, stream) = (groups.header(time, r"\S+"), groups.header(stream, "[a-z]+"));
+            out += &format!("{time} {stream} [FP]");
+        }
+        out += &raw.gap(Gap::Maybe);
+        if syntax == Syntax::Plain || follows_text {
+            out += &header::expression(self.shape, fields, raw, groups);
+        }
+        if syntax == Syntax::Plain {
+            out += &self.message.expression(raw, groups);
+        } else {
+            out += &self.members(syntax, !follows_text, raw, groups);
+        }
+        out + &raw.gap(Gap::Maybe) + "$"
+    }
+
+    fn members(
+        &self,
+        syntax: Syntax,
+        holds_header: bool,
+        raw: Notation,
+        groups: &mut Groups<'_>,
+    ) -> String {
+        let is_json = syntax == Syntax::Json;
+        let member = |key: &str, value: String| {
+            if is_json {
+                format!(r#""{key}"\s*:\s*{value}"#)
+            } else {
+                format!("{key}={value}")
+            }
+        };
+        let value = |kind: Kind, group: &mut dyn FnMut(&str, bool) -> String| {
+            if is_json {
+                json_value(kind, group)
+            } else {
+                logfmt_value(kind, group)
+            }
+        };
+        let literal = |key: &[u8]| Notation::default().literal(key);
+        let mut members = Vec::new();
+        for (key, field) in self.message.keys() {
+            let kind = field.map_or(Kind::Text, |field| self.template.fields[field].kind);
+            let value = value(kind, &mut |text, is_spare| match field {
+                Some(field) if is_spare => groups.spare_field(field, text),
+                Some(field) => groups.field(field, text),
+                None => format!("(?:{text})"),
+            });
+            members.push(member(&literal(key), value));
+        }
+        let mut trace = None;
+        for (key, name) in self.header_keys().1 {
+            let key = match &key[..] {
+                b"time" => format!("(?i:{})", values::cue_words(cues::TIME_KEY)),
+                b"level" => format!("(?i:{})", values::cue_words(cues::LEVEL_KEY)),
+                b"component" => format!("(?i:{})", values::cue_words(cues::COMPONENT_KEY)),
+                b"trace" => {
+                    trace = Some(name);
+                    continue;
+                }
+                key => literal(key),
+            };
+            let field = self.model.header_fields().iter().find(|f| f.name == *name);
+            let kind = match field.map_or(Kind::Text, |field| field.kind) {
+                // A word, and so neither an object nor text with spaces.
+                Kind::Text if name.starts_with("level") => Kind::Uuid,
+                kind => kind,
+            };
+            let value = value(kind, &mut |text, is_spare| {
+                if is_spare {
+                    groups.spare_header(name, text)
+                } else {
+                    groups.header(name, text)
+                }
+            });
+            members.push(member(&key, value));
+        }
+        members.push(member(
+            &self.message_key(),
+            self.message_value(syntax, holds_header, trace, raw, groups),
+        ));
+        if self.message.has_other_keys() {
+            let key = if is_json { STRING } else { r"[^\s=]+" };
+            members.push(member(
+                key,
+                value(Kind::Text, &mut |text, _| format!("(?:{text})")),
+            ));
+        }
+        let members = members.join("|");
+        if is_json {
+            // The members of an inner object count as the record's if the message is among them.
+            format!(r#"\{{(?:\s*(?:"[^"]*"\s*:\s*\{{\s*)?(?:{members})\s*(?:\}}\s*)?[,}}])+"#)
+        } else {
+            format!(r"(?:(?:{members})(?:\s+|$))+")
+        }
+    }
+
+    fn message_key(&self) -> String {
+        match &self.model.settings().message_key {
+            Some(path) => {
+                let names = [path.as_str(), path.rsplit('.').next().unwrap_or(path)];
+                let [path, last] = names.map(|name| Notation::default().literal(name.as_bytes()));
+                format!("(?:{path}|{last})")
+            }
+            None => format!("(?i:{})", values::cue_words(cues::MESSAGE_KEY)),
+        }
+    }
+
+    fn message_value(
+        &self,
+        syntax: Syntax,
+        holds_header: bool,
+        trace: Option<&String>,
+        raw: Notation,
+        groups: &mut Groups<'_>,
+    ) -> String {
+        let escaped = Notation {
+            is_escaped: true,
+            ..raw
+        };
+        let space = escaped.gap(Gap::Maybe);
+        let mut text = space.clone();
+        if holds_header {
+            text += &header::expression(self.shape, self.model.header_fields(), escaped, groups);
+        }
+        text += &self.message.expression(escaped, groups);
+        let trace = trace.map_or(String::new(), |name| groups.header(name, STRING));
+        if !self.message.is_empty() {
+            text += &space;
+        }
+        let may_be_bare = syntax == Syntax::Logfmt && !self.message.has_space();
+        let quote = if may_be_bare { "\"?" } else { "\"" };
+        format!(r"{quote}{text}(?:\\n{trace})?{quote}")
+    }
+}
+
+/// A value without its quotes. `group` captures it.
+fn json_value(kind: Kind, group: &mut dyn FnMut(&str, bool) -> String) -> String {
+    let mut choices = format!("{STRING}?");
+    if kind == Kind::Text {
+        // Groups are counted to a depth of three. Deeper ones end where the rest then matches.
+        let nest =
+            |inner: String, _| format!(r#"[\[{{](?:[^"\[\]{{}}]|"{STRING}"|{inner})*[\]}}]"#);
+        choices = (0..2).fold(r"[\[{].*?[\]}]".to_owned(), nest) + "|" + &choices;
+    }
+    format!(r#""?{}"?"#, group(&choices, false))
+}
+
+/// No expression can look back at whether a quote opened the value, so one that may be bare must
+/// end before the next ` key=`. A quoted value with such text in it goes to a spare group.
+fn logfmt_value(kind: Kind, group: &mut dyn FnMut(&str, bool) -> String) -> String {
+    let (word, words) = (r#"(?:[^ "\\]|\\.)*"#, r#"(?:[^="\\]|\\.)*"#);
+    match kind {
+        Kind::Integer | Kind::Float | Kind::Ip | Kind::Uuid => {
+            format!(r#""?{}"?"#, group(r#"[^\s"]*"#, false))
+        }
+        Kind::Text => {
+            let list = format!(r#"[\[{{][^\s"]*"{STRING}"(?:[^"=]|"{STRING}")*?[\]}}]"#);
+            let plain = group(&format!("{word}(?: {words}?)??|{list}"), false);
+            let spare = group(&format!("{word} {words}={STRING}"), true);
+            format!(r#"(?:"?{plain}"?|"{spare}")"#)
+        }
+        _ => format!(r#""?{}"?"#, group(&format!("{word}(?: {words}?)??"), false)),
+    }
+}
