@@ -6,18 +6,20 @@ Run from the repository's root: python3 bench/learners.py [--megabytes N]
 import argparse
 import json
 import random
+import resource
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 TELLSET = "target/release/tellset"
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 THIRTY = "c p x0 / t o x1 / x0 . b a k x2 u s e r x1 / m o d e ; e n d 1 2"
-TOKENS = "at x0 worker x1 copied block x2 from x1 to the spare disk in x3 ms and no retry"
+TOKENS = (
+    "at x0 worker x1 copied block x2 from x1 to the spare disk in x3 ms and no retry"
+)
 DISTINCT_ROWS = 200_000
-REPEATS = 7
+REPEATS = 5
 
 Maker = Callable[[], bytes]
 
@@ -62,22 +64,49 @@ def cases() -> Iterator[tuple[str, list[str], bytes, Maker]]:
     """Each case's name, arguments, header and rows."""
     letters = ["--alphabet", LETTERS]
     yield "pattern, 30 symbols", ["pattern"], b"", words(THIRTY, *letters)
-    yield "pattern, all words shortest", ["pattern"], b"", words(THIRTY, *letters, "--alpha", "1")
+    yield (
+        "pattern, all words shortest",
+        ["pattern"],
+        b"",
+        words(THIRTY, *letters, "--alpha", "1"),
+    )
     yield "pattern, 5 symbols", ["pattern"], b"", words("0 x0 1 x1 x0")
-    yield "pattern, Greek values", ["pattern"], b"", words(THIRTY, "--alphabet", "αβγδεζηθ")
-    yield "pattern, tokens", ["pattern", "--tokens"], b"", words(TOKENS, "--tokens", "--alphabet", " ".join(LETTERS))
+    yield (
+        "pattern, Greek values",
+        ["pattern"],
+        b"",
+        words(THIRTY, "--alphabet", "αβγδεζηθ"),
+    )
+    yield (
+        "pattern, tokens",
+        ["pattern", "--tokens"],
+        b"",
+        words(TOKENS, "--tokens", "--alphabet", " ".join(LETTERS)),
+    )
     yield "common, 100 bits", ["common"], b"", rows(lambda source: bits(source, 100))
     yield "common, 8 bits", ["common"], b"", rows(lambda source: bits(source, 8))
     yield "common, 100 bits, half negative", ["common"], b"", rows(labelled_bits)
     failed = ["common", "--where", "status=500"]
-    yield "common, CSV", failed, b"id,host,path,bytes,status\n", rows(lambda source: ",".join(map(str, request(source).values())))
-    yield "common, JSON Lines", failed, b"", rows(lambda source: json.dumps(request(source)))
+    yield (
+        "common, CSV",
+        failed,
+        b"id,host,path,bytes,status\n",
+        rows(lambda source: ",".join(map(str, request(source).values()))),
+    )
+    yield (
+        "common, JSON Lines",
+        failed,
+        b"",
+        rows(lambda source: json.dumps(request(source))),
+    )
 
 
 def seconds(command: list[str]) -> float:
-    start = time.perf_counter()
+    """The processor time of `command`, which other work on the machine disturbs least."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(command, check=True, capture_output=True)
-    return time.perf_counter() - start
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def main() -> None:
@@ -92,13 +121,21 @@ def main() -> None:
         path = Path(folder, "input")
         for name, arguments, header, make in cases():
             body = make()
-            megabytes = path.write_bytes(header + body * max(1, size // len(body))) / 1e6
+            megabytes = (
+                path.write_bytes(header + body * max(1, size // len(body))) / 1e6
+            )
             commands = [TELLSET, *arguments, str(path)], ["wc", "-l", str(path)]
             runs = [[seconds(command) for command in commands] for _ in range(REPEATS)]
             ours, theirs = (megabytes / min(times) for times in zip(*runs, strict=True))
-            print(f"| {name} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f} |", flush=True)
+            print(
+                f"| {name} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f} |",
+                flush=True,
+            )
     print(flush=True)
-    subprocess.run(["cargo", "run", *cargo, "tellset-core", "--example", "union_scaling"], check=True)
+    subprocess.run(
+        ["cargo", "run", *cargo, "tellset-core", "--example", "union_scaling"],
+        check=True,
+    )
 
 
 if __name__ == "__main__":

@@ -98,7 +98,9 @@ def seconds() -> tuple[float, float]:
 
 def scaling(folder: Path) -> None:
     block, log = text(zipf_log()), folder / "large.log"
-    print("| Size | Seconds | Processor seconds | Draws | Full `learn`, processor seconds |")
+    print(
+        "| Size | Seconds | Processor seconds | Draws | Full `learn`, processor seconds |"
+    )
     print("|---|---|---|---|---|")
     for megabytes in (300, 10_000):
         with log.open("ab") as file:
@@ -112,7 +114,9 @@ def scaling(folder: Path) -> None:
         draws = statistics.mean(sample(log, seed) for seed in seeds)
         wall, cpu = ((b - a) / len(seeds) for a, b in zip(start, seconds()))
         full = start[1] - before[1]
-        print(f"| {megabytes:,} MB | {wall:.2f} | {cpu:.2f} | {draws:,.0f} | {full:.1f} |")
+        print(
+            f"| {megabytes:,} MB | {wall:.2f} | {cpu:.2f} | {draws:,.0f} | {full:.1f} |"
+        )
     log.unlink()
 
 
@@ -120,7 +124,9 @@ def common_fga(labels: list[str], found: list[bytes]) -> float:
     """The F1 score of exact groups, on the lines of statements with a share of 10 epsilon."""
     sizes = Counter(labels)
     least = 10 * EPSILON * len(labels)
-    pairs = {pair for pair in zip(labels, found, strict=True) if sizes[pair[0]] >= least}
+    pairs = {
+        pair for pair in zip(labels, found, strict=True) if sizes[pair[0]] >= least
+    }
     truths, groups = (Counter(side) for side in zip(*pairs))
     exact = sum(truths[label] == groups[group] == 1 for label, group in pairs)
     return 2 * exact / (len(truths) + len(groups))
@@ -130,7 +136,9 @@ def labelled_logs(corpus: list[Path]) -> Iterator[tuple[str, list[str], bytes]]:
     lines = zipf_log()
     yield "generated", [label for label, _ in lines], text(lines)
     for path in sorted(path for folder in corpus for path in folder.glob("*.labels")):
-        labels = path.read_bytes().decode(errors="replace").removesuffix("\n").split("\n")
+        labels = (
+            path.read_bytes().decode(errors="replace").removesuffix("\n").split("\n")
+        )
         contents = path.with_suffix(".raw.log").read_bytes().removesuffix(b"\n") + b"\n"
         yield f"{path.parent.name}/{path.stem}", labels, contents
 

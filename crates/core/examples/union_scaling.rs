@@ -1,8 +1,9 @@
 //! Times the union on words of growing length. The time per symbol stays level if it is linear.
 
 use std::hint::black_box;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use cpu_time::ThreadTime;
 use rand::RngExt;
 use tellset_core::Pattern;
 use tellset_core::generate::seeded;
@@ -17,7 +18,7 @@ fn nanoseconds_per_symbol(length: usize, letters: u32) -> f64 {
     let (first, second) = (Pattern::from_word(&word()), word());
     let time = |_| {
         let mut pattern = first.clone();
-        let start = Instant::now();
+        let start = ThreadTime::now();
         black_box(pattern.union_word(black_box(&second)).is_ok());
         start.elapsed()
     };

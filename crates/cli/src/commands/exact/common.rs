@@ -14,7 +14,7 @@ use crate::terminal::note;
 
 const STOPPING: &str = "Stopping (the rows must be independent random draws)";
 
-/// Finds what all the rows of a table, or all its positive rows, have in common
+/// Find what all the rows of a table, or all its positive rows, have in common
 ///
 /// It reads CSV, TSV, JSON Lines, or strings of bits with an optional label such as + or -. The
 /// result is the most specific conjunction of `column = value` that every positive row satisfies.

@@ -34,7 +34,7 @@ const LEARNING: [&str; 12] = [
     "rule",
 ];
 
-/// Learns the pattern behind words, one a line, and can stop when it has seen enough
+/// Learn the pattern behind words, one a line, and stop when they are enough
 ///
 /// A pattern such as `a x0 - x0` has constants and variables, with spaces between them. Each
 /// variable stands for the same non-empty word wherever it occurs. The pattern goes to standard

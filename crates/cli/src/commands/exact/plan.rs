@@ -8,7 +8,7 @@ use tellset_core::{PatternModel, Probability, plan};
 use super::{Format, write_json};
 use crate::Outcome;
 
-/// Says how many examples a learner will need, by each stop rule and bound that applies
+/// Say how many examples a learner will need, by each stop rule and bound that applies
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
