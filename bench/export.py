@@ -72,16 +72,16 @@ def difference(line: str, row: Json, compiled: list[tuple[Any, Json]]) -> str | 
 
 
 def compare(
-    tellset: Path, log: Path, engines: list[str]
+    tellset: Path, log: Path, engines: list[str], *settings: str
 ) -> Iterator[tuple[str, str, str | None]]:
     """For each engine and one-line record of `log`: the engine, the line and any difference."""
 
     def run(*arguments: str | Path) -> bytes:
-        return subprocess.check_output([tellset, *arguments])
+        return subprocess.run([tellset, *arguments], capture_output=True, check=True).stdout
 
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder, "model")
-        run("learn", log, "--redact", "-o", model)
+        run("learn", log, "--redact", "-o", model, *settings)
         written = run("parse", log, "-m", model).splitlines()
         exports = {
             dialect: json.loads(

@@ -103,6 +103,14 @@ pub(crate) struct Element {
 }
 
 impl Element {
+    /// Its text, unless it is a variable.
+    pub fn constant(&self) -> Option<&[u8]> {
+        match &self.piece {
+            Piece::Constant(_, text) | Piece::Fixed(text) => Some(text),
+            Piece::Variable(_) => None,
+        }
+    }
+
     pub fn new(piece: Piece, depth: u8) -> Self {
         Self {
             piece,

@@ -1,23 +1,26 @@
 //! The expression for a header in a record's text.
 
+use std::collections::BTreeSet;
+
 use serde_bytes::ByteBuf;
 
 use super::notation::{BRACKETS, Gap, Notation, any_of, class_of};
+use super::record::Line;
 use super::spelling::{Content, HeaderShape, Slot};
 use super::{Groups, values};
-use crate::{Field, Kind};
+use crate::Kind;
 
 /// Signs that no value holds, unless it is in quotes.
 const NEVER_IN_VALUES: &[u8] = b"|;()[]{}<>";
+/// Signs that a word may hold.
+const IN_WORDS: &[u8] = b"./-@$'_";
 /// A time has at most this many runs of whitespace.
 const SPACES_IN_TIME: u16 = 7;
 
-pub(super) fn expression(
-    shape: &HeaderShape,
-    fields: &[Field],
-    notation: Notation,
-    groups: &mut Groups<'_>,
-) -> String {
+pub(super) fn expression(line: &Line<'_>, notation: Notation, groups: &mut Groups<'_>) -> String {
+    let (shape, fields) = (line.shape, line.model.header_fields());
+    let is_strict =
+        line.template.spelling.headers.len() > 1 || shape.slots.iter().any(|slot| slot.is_optional);
     if shape.after.is_empty() {
         return String::new();
     }
@@ -35,10 +38,12 @@ pub(super) fn expression(
             let level = groups.header(&slot.name, "[A-Z]");
             let rest = values::times(time.content).join("|");
             text += &groups.header(&time.name, &format!("{level}(?:{rest})"));
+            text += &separators(&time.closing, notation);
         } else {
             let field = fields.iter().find(|field| field.name == slot.name);
             let kind = field.map_or(Kind::Text, |field| field.kind);
-            text += &groups.header(&slot.name, &value(shape, at, kind, notation));
+            text += &groups.header(&slot.name, &value(shape, at, kind, is_strict, notation));
+            text += &separators(&slot.closing, notation);
         }
         out += &optional(text, slot.is_optional);
     }
@@ -78,61 +83,84 @@ fn signs(text: &[u8], notation: Notation) -> String {
 }
 
 /// The separators that can follow the field at `at`.
-fn followers(shape: &HeaderShape, at: usize) -> impl Iterator<Item = &ByteBuf> + Clone {
-    let rest = &shape.slots[at + 1..];
-    let required = rest.iter().position(|slot| !slot.is_optional);
-    let next = rest.iter().take(required.map_or(rest.len(), |at| at + 1));
-    let last = shape.after.iter().filter(move |_| required.is_none());
-    next.flat_map(|slot| &slot.before).chain(last)
+fn followers(shape: &HeaderShape, at: usize) -> Vec<&ByteBuf> {
+    let closing = &shape.slots[at].closing;
+    let mut found: Vec<_> = closing.iter().filter(|text| !text.is_empty()).collect();
+    if found.len() == closing.len() {
+        return found;
+    }
+    for slot in &shape.slots[at + 1..] {
+        found.extend(&slot.before);
+        if !slot.is_optional {
+            return found;
+        }
+    }
+    found.extend(&shape.after);
+    found
 }
 
-fn value(shape: &HeaderShape, at: usize, kind: Kind, notation: Notation) -> String {
-    let Slot { name, content, .. } = &shape.slots[at];
+/// Whether a field that has held `content` can be taken to end at `sign`.
+fn ends_at(content: Content, sign: u8) -> bool {
+    let pair = BRACKETS.into_iter().find(|pair| pair[1] == sign);
+    sign.is_ascii_punctuation()
+        && !IN_WORDS.contains(&sign)
+        && !content.has(Content::OPAQUE)
+        && !content.loose.has_any(&[sign])
+        && !content.paired.has_any(&pair.unwrap_or([sign; 2]))
+        && !content.paired.has_any(b"\"'`")
+        && (NEVER_IN_VALUES.contains(&sign) || !content.has(Content::VALUE | Content::TIME))
+}
+
+/// The value of the field at `at`. If `is_strict`, words and values are told apart, since that may
+/// be all that shows which field a piece is.
+fn value(
+    shape: &HeaderShape,
+    at: usize,
+    kind: Kind,
+    is_strict: bool,
+    notation: Notation,
+) -> String {
+    let (name, content) = (&shape.slots[at].name, shape.slots[at].content);
     if content.has_only(Content::TIME) {
-        return values::times(*content).join("|");
+        return values::times(content).join("|");
     }
-    if kind == Kind::Integer && content.has_only(Content::VALUE) {
+    let is_one_piece = content.spaces == 0;
+    if is_one_piece && content.has_only(Content::VALUE) && (is_strict || kind == Kind::Integer) {
         return values::value(kind, false, notation);
     }
-    if name.starts_with("level") && content.has_only(Content::WORD) && content.spaces == 0 {
+    if is_one_piece && content.has_only(Content::WORD) && name.starts_with("level") {
         return "[A-Za-z]+".to_owned();
     }
-    let is_opaque = content.has(Content::OPAQUE) || content.paired.has_any(b"\"'`");
-    let is_unseen = |sign: &u8| {
-        let partner = BRACKETS.iter().find(|pair| pair[1] == *sign);
-        sign.is_ascii_punctuation()
-            && !is_opaque
-            && !content.loose.has_any(&[*sign])
-            && !content.paired.has_any(partner.map_or(&[*sign, *sign], |pair| pair))
-            && (NEVER_IN_VALUES.contains(sign) || !content.has(Content::VALUE | Content::TIME))
-            // Words have these, whether or not this field's have.
-            && !b"./-@$'_".contains(sign)
-    };
     let followers = followers(shape, at);
-    let mut stops: Vec<u8> = followers
-        .clone()
-        .filter_map(|text| text.first().copied())
-        .filter(is_unseen)
-        .collect();
-    stops.sort_unstable();
-    stops.dedup();
-    let is_closed = |text: &ByteBuf| {
-        text.first()
-            .is_some_and(|s| b"|)]}>".contains(s) && stops.contains(s))
+    let firsts = || {
+        followers
+            .iter()
+            .map(|text| text.first().copied().unwrap_or(b' '))
     };
+    let stops: BTreeSet<u8> = firsts().filter(|&sign| ends_at(content, sign)).collect();
     let excluded = class_of(stops.iter().copied());
     let repeat = if content.has(Content::EMPTY) {
         "*?"
     } else {
         "+?"
     };
-    if is_opaque
-        || content.paired.has_any(b"([{<") && content.spaces > 0
-        || followers.clone().all(is_closed)
-    {
+    let is_enclosed = firsts().all(|sign| b"|)]}>".contains(&sign) && stops.contains(&sign));
+    let may_hide_spaces = content.has(Content::OPAQUE) || content.paired.has_any(b"\"'`");
+    if is_enclosed || may_hide_spaces || content.paired.has_any(b"([{<") && !is_one_piece {
         return notation.line_char(&excluded) + repeat;
     }
-    let word = notation.token_char(&format!(r"\x00- {excluded}")) + repeat;
+    let other_than = |more: &str| notation.token_char(&format!(r"\x00- {more}{excluded}"));
+    let word = if !is_strict || content.has(Content::TIME | Content::EMPTY) {
+        other_than("") + repeat
+    } else if content.has_only(Content::WORD) {
+        format!(r"[^\x00-@]{}*?", other_than("0-9"))
+    } else if !content.has(Content::VALUE) {
+        other_than("0-9") + repeat
+    } else if is_one_piece && !content.has(Content::WORD) {
+        format!("{}*[/-9]{}*?", other_than("/-9"), other_than(""))
+    } else {
+        other_than("") + repeat
+    };
     match u16::from(content.spaces) + SPACES_IN_TIME * u16::from(content.has(Content::TIME)) {
         0 => word,
         spaces => format!("{word}(?:{}{word}){{0,{spaces}}}?", notation.gap(Gap::Some)),

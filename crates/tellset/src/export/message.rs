@@ -15,13 +15,8 @@ pub(super) struct Message<'a> {
     contents: Vec<Content>,
     /// Whether the user's value patterns may have made a value of any text.
     has_value_patterns: bool,
-}
-
-fn constant(element: &Element) -> Option<&[u8]> {
-    match &element.piece {
-        Piece::Constant(_, text) | Piece::Fixed(text) => Some(text),
-        Piece::Variable(_) => None,
-    }
+    /// Whether the records of another template may begin and end as its own do.
+    has_rivals: bool,
 }
 
 fn is_elastic(element: &Element) -> bool {
@@ -29,7 +24,7 @@ fn is_elastic(element: &Element) -> bool {
 }
 
 impl<'a> Message<'a> {
-    pub fn new(template: &'a Template, has_value_patterns: bool) -> Self {
+    pub fn new(template: &'a Template, has_value_patterns: bool, has_rivals: bool) -> Self {
         let mut measured = template.spelling.variables.iter().copied();
         let content = |element: &Element| match element.piece {
             Piece::Variable(_) => measured.next().unwrap_or_else(Content::unknown),
@@ -47,6 +42,7 @@ impl<'a> Message<'a> {
             elements: &template.elements[..length.take_while(is_text).count()],
             contents,
             has_value_patterns,
+            has_rivals,
         }
     }
 
@@ -75,14 +71,9 @@ impl<'a> Message<'a> {
 
     /// Whether a variable has stood for keys, so that records may have keys that it does not name.
     pub fn has_other_keys(&self) -> bool {
-        let flags = Content::KEYS | Content::OPAQUE;
-        let last = self.contents.last();
         self.contents
             .iter()
             .any(|content| content.has(Content::KEYS))
-            || last.is_some_and(|last| {
-                last.has(flags) && self.template.elements.len() > self.elements.len()
-            })
     }
 
     pub fn expression(&self, notation: Notation, groups: &mut Groups<'_>) -> String {
@@ -96,7 +87,10 @@ impl<'a> Message<'a> {
                 self.gap(at, notation)
             };
             let Some(field) = element.field else {
-                out.extend([gap, notation.literal(constant(element).unwrap_or_default())]);
+                out.extend([
+                    gap,
+                    notation.literal(element.constant().unwrap_or_default()),
+                ]);
                 continue;
             };
             let group = groups.field(field, &self.variable(at, notation));
@@ -117,7 +111,7 @@ impl<'a> Message<'a> {
     fn gap(&self, at: usize, notation: Notation) -> String {
         let (before, element) = (&self.elements[at - 1], &self.elements[at]);
         let is_word = |edge: Option<&u8>| edge.is_some_and(u8::is_ascii_alphanumeric);
-        let splits_word = match (constant(before), constant(element)) {
+        let splits_word = match (before.constant(), element.constant()) {
             (Some(text), None) => is_word(text.last()),
             (None, Some(text)) => is_word(text.first()),
             _ => false,
@@ -151,12 +145,23 @@ impl<'a> Message<'a> {
             return notation.quoted(quote);
         }
         let (element, content) = (&self.elements[at], self.contents[at]);
-        let is_assigned = at > 0 && constant(&self.elements[at - 1]) == Some(b"=");
+        let is_assigned = at > 0 && self.elements[at - 1].constant() == Some(b"=");
         if is_elastic(element) {
             let repeat = if is_assigned { "*?" } else { "+?" };
             return self.item(at, notation) + repeat;
         }
         let kind = element.field.map(|field| self.template.fields[field].kind);
+        if matches!(kind, Some(Kind::Text | Kind::Path)) && self.stands_apart(at, notation) {
+            let is_word = self
+                .elements
+                .get(at + 1)
+                .is_none_or(|next| next.spacing == Spacing::Always);
+            return format!(
+                r"\S{}{}",
+                if is_assigned { '*' } else { '+' },
+                if is_word { "" } else { "?" }
+            );
+        }
         let mut choices = values::times(content);
         if !content.has_only(Content::TIME) {
             choices.push(match (&element.piece, kind.unwrap_or(Kind::Text)) {
@@ -171,6 +176,24 @@ impl<'a> Message<'a> {
         choices.join("|")
     }
 
+    /// Whether the text around the variable at `at` is enough to tell its value and its template.
+    fn stands_apart(&self, at: usize, notation: Notation) -> bool {
+        let is_sign = |element: &Element, signs: &[u8]| matches!(element.constant(), Some([sign]) if signs.contains(sign));
+        let starts = at == 0
+            || self.elements[at].spacing == Spacing::Always
+            || is_sign(&self.elements[at - 1], b"=([");
+        let ends = self
+            .elements
+            .get(at + 1)
+            .is_none_or(|next| next.spacing == Spacing::Always || is_sign(next, b",;)]"));
+        starts
+            && ends
+            && !(self.has_rivals || self.has_value_patterns)
+            && !(notation.is_escaped || notation.has_colours)
+            && !self.contents[at].has(Content::TIME | Content::NOT_ASCII)
+            && !self.elements.iter().any(is_elastic)
+    }
+
     /// One step of a variable of any width: a character, or a whole group if the variable could
     /// otherwise end inside one.
     fn item(&self, at: usize, notation: Notation) -> String {
@@ -181,7 +204,7 @@ impl<'a> Message<'a> {
         }
         let is_opener = |before: &&Element| before.depth < depth;
         let enclosing = self.elements[..at].iter().rev().find(is_opener);
-        let enclosing = enclosing.and_then(constant).unwrap_or_default();
+        let enclosing = enclosing.and_then(Element::constant).unwrap_or_default();
         let counts = |pair: &&[u8; 2]| {
             (pair[0] != b'<' || enclosing == b"<" || content.paired.has_any(b"<"))
                 && !content.loose.has_any(*pair)

@@ -17,6 +17,7 @@ mod header;
 mod message;
 mod notation;
 mod record;
+mod rivals;
 pub(crate) mod spelling;
 mod values;
 
@@ -58,8 +59,9 @@ pub struct Expression {
 pub fn expressions(model: &Model, dialect: Dialect) -> Vec<Expression> {
     let has_value_patterns = !model.settings().value_patterns.is_empty();
     let (mut ranked, unknown) = (Vec::new(), [HeaderShape::default()]);
-    for template in model.by_specificity() {
-        let message = &Message::new(template, has_value_patterns);
+    let templates: Vec<_> = model.by_specificity().collect();
+    for (&template, has_rivals) in templates.iter().zip(rivals::have_rivals(&templates)) {
+        let message = &Message::new(template, has_value_patterns, has_rivals);
         let shapes = &template.spelling.headers[..];
         for shape in if shapes.is_empty() { &unknown } else { shapes } {
             let line = Line {

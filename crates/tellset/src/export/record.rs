@@ -13,6 +13,8 @@ use crate::{Kind, Model, Template, cues};
 /// The content of a string in double quotes.
 const STRING: &str = r#"(?:[^"\\]|\\.)*"#;
 
+type Keys = [(ByteBuf, String)];
+
 /// One way in which the records of a template may be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Syntax {
@@ -34,7 +36,7 @@ impl Line<'_> {
     }
 
     /// The header's keys that a container runtime's prefix stands for, and the others.
-    fn header_keys(&self) -> (&[(ByteBuf, String)], &[(ByteBuf, String)]) {
+    fn header_keys(&self) -> (&Keys, &Keys) {
         let is_prefix = matches!(&self.shape.keys[..], [time, stream, ..] if time.0 == b"time" && stream.0 == b"stream");
         let length = if is_prefix && self.has(Syntaxes::RUNTIME_PREFIX) {
             2
@@ -79,7 +81,7 @@ impl Line<'_> {
             is_escaped: false,
             has_colours: self.has(Syntaxes::COLOURS),
         };
-        let fields = self.model.header_fields();
+
         let mut out = "^".to_owned();
         if let [(_, time), (_, stream)] = self.header_keys().0 {
             let (time, stream) = (groups.header(time, r"\S+"), groups.header(stream, "[a-z]+"));
@@ -87,7 +89,7 @@ impl Line<'_> {
         }
         out += &raw.gap(Gap::Maybe);
         if syntax == Syntax::Plain || follows_text {
-            out += &header::expression(self.shape, fields, raw, groups);
+            out += &header::expression(self, raw, groups);
         }
         if syntax == Syntax::Plain {
             out += &self.message.expression(raw, groups);
@@ -112,18 +114,12 @@ impl Line<'_> {
                 format!("{key}={value}")
             }
         };
-        let value = |kind: Kind, group: &mut dyn FnMut(&str, bool) -> String| {
-            if is_json {
-                json_value(kind, group)
-            } else {
-                logfmt_value(kind, group)
-            }
-        };
+        let value = if is_json { json_value } else { logfmt_value };
         let literal = |key: &[u8]| Notation::default().literal(key);
         let mut members = Vec::new();
         for (key, field) in self.message.keys() {
             let kind = field.map_or(Kind::Text, |field| self.template.fields[field].kind);
-            let value = value(kind, &mut |text, is_spare| match field {
+            let value = value(Reach::of(kind), &mut |text, is_spare| match field {
                 Some(field) if is_spare => groups.spare_field(field, text),
                 Some(field) => groups.field(field, text),
                 None => format!("(?:{text})"),
@@ -143,12 +139,12 @@ impl Line<'_> {
                 key => literal(key),
             };
             let field = self.model.header_fields().iter().find(|f| f.name == *name);
-            let kind = match field.map_or(Kind::Text, |field| field.kind) {
-                // A word, and so neither an object nor text with spaces.
-                Kind::Text if name.starts_with("level") => Kind::Uuid,
-                kind => kind,
+            let reach = match field {
+                _ if name == "level" => Reach::Word,
+                Some(field) => Reach::of(field.kind),
+                None => Reach::Any,
             };
-            let value = value(kind, &mut |text, is_spare| {
+            let value = value(reach, &mut |text, is_spare| {
                 if is_spare {
                     groups.spare_header(name, text)
                 } else {
@@ -165,7 +161,7 @@ impl Line<'_> {
             let key = if is_json { STRING } else { r"[^\s=]+" };
             members.push(member(
                 key,
-                value(Kind::Text, &mut |text, _| format!("(?:{text})")),
+                value(Reach::Any, &mut |text, _| format!("(?:{text})")),
             ));
         }
         let members = members.join("|");
@@ -203,7 +199,7 @@ impl Line<'_> {
         let space = escaped.gap(Gap::Maybe);
         let mut text = space.clone();
         if holds_header {
-            text += &header::expression(self.shape, self.model.header_fields(), escaped, groups);
+            text += &header::expression(self, escaped, groups);
         }
         text += &self.message.expression(escaped, groups);
         let trace = trace.map_or(String::new(), |name| groups.header(name, STRING));
@@ -216,32 +212,53 @@ impl Line<'_> {
     }
 }
 
-/// A value without its quotes. `group` captures it.
-fn json_value(kind: Kind, group: &mut dyn FnMut(&str, bool) -> String) -> String {
+/// How far the value of a member can reach.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reach {
+    Word,
+    Words,
+    /// Any text, an object or a list.
+    Any,
+}
+
+impl Reach {
+    fn of(kind: Kind) -> Self {
+        match kind {
+            Kind::Integer | Kind::Float | Kind::Ip | Kind::Uuid => Self::Word,
+            Kind::Text => Self::Any,
+            _ => Self::Words,
+        }
+    }
+}
+
+/// Makes a group of an expression: the field's own or, if told so, its spare.
+type Capture<'a> = &'a mut dyn FnMut(&str, bool) -> String;
+
+/// A value, captured without its quotes.
+fn json_value(reach: Reach, capture: Capture<'_>) -> String {
     let mut choices = format!("{STRING}?");
-    if kind == Kind::Text {
-        // Groups are counted to a depth of three. Deeper ones end where the rest then matches.
+    if reach == Reach::Any {
+        // Two levels of brackets are counted. A deeper group ends where the rest then matches.
         let nest =
             |inner: String, _| format!(r#"[\[{{](?:[^"\[\]{{}}]|"{STRING}"|{inner})*[\]}}]"#);
         choices = (0..2).fold(r"[\[{].*?[\]}]".to_owned(), nest) + "|" + &choices;
     }
-    format!(r#""?{}"?"#, group(&choices, false))
+    format!(r#""?{}"?"#, capture(&choices, false))
 }
 
 /// No expression can look back at whether a quote opened the value, so one that may be bare must
 /// end before the next ` key=`. A quoted value with such text in it goes to a spare group.
-fn logfmt_value(kind: Kind, group: &mut dyn FnMut(&str, bool) -> String) -> String {
-    let (word, words) = (r#"(?:[^ "\\]|\\.)*"#, r#"(?:[^="\\]|\\.)*"#);
-    match kind {
-        Kind::Integer | Kind::Float | Kind::Ip | Kind::Uuid => {
-            format!(r#""?{}"?"#, group(r#"[^\s"]*"#, false))
-        }
-        Kind::Text => {
+fn logfmt_value(reach: Reach, capture: Capture<'_>) -> String {
+    let (word, words) = (r#"(?:[^\s"\\]|\\.)*"#, r#"(?:[^="\\]|\\.)*"#);
+    let phrase = format!(r"{word}(?:\s{words}?)??");
+    match reach {
+        Reach::Word => format!(r#""?{}"?"#, capture(r#"[^\s"]*"#, false)),
+        Reach::Words => format!(r#""?{}"?"#, capture(&phrase, false)),
+        Reach::Any => {
             let list = format!(r#"[\[{{][^\s"]*"{STRING}"(?:[^"=]|"{STRING}")*?[\]}}]"#);
-            let plain = group(&format!("{word}(?: {words}?)??|{list}"), false);
-            let spare = group(&format!("{word} {words}={STRING}"), true);
+            let plain = capture(&format!("{phrase}|{list}"), false);
+            let spare = capture(&format!(r"{word}\s{words}={STRING}"), true);
             format!(r#"(?:"?{plain}"?|"{spare}")"#)
         }
-        _ => format!(r#""?{}"?"#, group(&format!("{word}(?: {words}?)??"), false)),
     }
 }

@@ -12,8 +12,10 @@ use crate::cues;
 /// What ends a token, and what besides ends the letters that may lead a value.
 const NOT_TOKEN: &str = r#"\x00-"&-),:-?\[\]^`{-}"#;
 const NOT_LETTER: &str = r#"\x00-"&-),/-?\[-^`{-}"#;
-const NOT_URL: &str = r#"\x00-"'-),;-?{-}"#;
+const NOT_URL: &str = r#"\x00-"'-),;-?\[\]{-}"#;
 const NOT_QUERY: &str = r#"\x00-"'-);<>\[\]{-}"#;
+/// A short word, a drive, or a token with a digit.
+const SCHEME: &str = "[.a-z]{1,10}|[A-Z]|[.A-Z_a-z-]*[0-9][.0-9A-Z_a-z-]*";
 const HEX_GROUPS: &str = "(?:[0-9A-Fa-f]+:){5,}[0-9A-Fa-f]+|[0-9A-Fa-f:]*::[0-9A-Fa-f:.]*";
 const HEX_WORD: &str = "[a-f]{8,}|a{4,}|b{4,}|c{4,}|d{4,}|e{4,}|f{4,}";
 
@@ -61,8 +63,15 @@ pub(super) fn times(content: Content) -> Vec<String> {
 
 /// A value that begins as `plain` does, a URL or an address.
 fn or_location(plain: &str, notation: Notation) -> String {
+    let slash = if notation.is_escaped {
+        r"(?:/|\\[\\/])"
+    } else {
+        r"[/\\]"
+    };
     let (url, query) = (notation.token_char(NOT_URL), notation.token_char(NOT_QUERY));
-    format!(r"(?:[A-Za-z][0-9a-z.]*:[/\\]{url}*|{plain})(?:\?{query}+)?|{HEX_GROUPS}")
+    format!(
+        r"(?:(?:{SCHEME}):[.0-9_a-z-]*{slash}(?:{url}|\[[,-:A-Z_a-z]*\])*|{plain})(?:\?{query}+)?|{HEX_GROUPS}"
+    )
 }
 
 /// One word or value. Right of `=`, words with signs between them are one too.

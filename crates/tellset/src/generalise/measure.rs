@@ -70,11 +70,41 @@ impl HeaderFields {
 }
 
 /// What tells whether two variables hold the same text in every record of an entry.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 enum Identity<'a> {
     Text(&'a [u8]),
     Slot(usize),
-    Unknown(usize),
+    /// Any other number of atoms, each with whether whitespace precedes it.
+    Sequence(Vec<(bool, Self)>),
+}
+
+impl<'a> Identity<'a> {
+    /// The identity of `atom`, and the values that it has had. If it has a slot, that is `slot`.
+    fn of_atom(atom: &Atom<'a>, slots: &'a Slots, slot: usize) -> (Self, Variety) {
+        match atom.tag.is_slot().then(|| &slots.values.terms()[slot]) {
+            Some(Term::Variable(variable)) => (Self::Slot(*variable), slots.varieties[slot]),
+            Some(Term::Constant(text)) => (Self::Text(text), Variety::of(text)),
+            None => (Self::Text(atom.text), Variety::of(atom.text)),
+        }
+    }
+
+    fn of(atoms: &[Atom<'a>], slots: &'a Slots, mut slot: usize) -> (Self, Variety) {
+        if let [only] = atoms {
+            return Self::of_atom(only, slots, slot);
+        }
+        let (mut parts, mut text, mut varied) = (Vec::new(), Vec::new(), Variety::default());
+        for atom in atoms {
+            let (part, variety) = Self::of_atom(atom, slots, slot);
+            parts.push((atom.spaced && !parts.is_empty(), part));
+            text.extend_from_slice(atom.text);
+            slot += usize::from(atom.tag.is_slot());
+            if variety.rules_out_chance() {
+                varied = variety;
+            }
+        }
+        // Unless one part has varied enough, only other words and signs count as another value.
+        (Self::Sequence(parts), varied.join(Variety::of(&text)))
+    }
 }
 
 /// What the records say about one variable.
@@ -92,27 +122,14 @@ struct Seen<'a> {
 }
 
 impl<'a> Seen<'a> {
-    fn add(
-        &mut self,
-        element: usize,
-        atoms: &[Atom<'a>],
-        slots: &'a Slots,
-        slot: usize,
-    ) -> Identity<'a> {
+    fn add(&mut self, atoms: &[Atom<'a>], slots: &'a Slots, slot: usize) -> Identity<'a> {
         self.kind = self.kind.join(kind_of_atoms(atoms, || slots.kinds[slot]));
-        let (identity, variety, fixed) = match atoms {
-            [only] if only.tag.is_slot() => match &slots.values.terms()[slot] {
-                Term::Constant(text) => (
-                    Identity::Text(text),
-                    Variety::of(text),
-                    Some(&**text).filter(|_| only.text.is_empty()),
-                ),
-                Term::Variable(variable) => {
-                    (Identity::Slot(*variable), slots.varieties[slot], None)
-                }
-            },
-            [only] => (Identity::Text(only.text), Variety::of(only.text), None),
-            _ => (Identity::Unknown(element), Variety::default(), None),
+        let (identity, variety) = Identity::of(atoms, slots, slot);
+        let fixed = match (atoms, &identity) {
+            ([only], Identity::Text(text)) if only.tag.is_slot() && only.text.is_empty() => {
+                Some(*text)
+            }
+            _ => None,
         };
         if let [
             Atom {
@@ -164,7 +181,6 @@ pub(super) fn template(pattern: &[Element], members: &[&Message<'_>]) -> Templat
             classes.clear();
             for &at in &variables {
                 let identity = seen[at].add(
-                    at,
                     &atoms[captures[at].clone()],
                     &used.entry.slots,
                     used.header_slots + first_slots[at],

@@ -76,6 +76,7 @@ impl Content {
                 (Tag::Time, _) => Self::OTHER_TIME,
                 (Tag::Key, _) => Self::KEYS,
                 (tag, _) if tag.is_span() || atom.depth < depth => Self::OPAQUE,
+                (Tag::FoldedWord, _) => Self::WORD | Self::VALUE,
                 (tag, _) if tag.is_slot() => Self::VALUE,
                 (tag, _) if tag.is_word() => Self::WORD,
                 _ => Self::SIGN,

@@ -12,10 +12,8 @@ use crate::form::{Atom, Tag};
 use crate::header::Split;
 use crate::{Template, TemplateId};
 
-/// The texts between two fields. A space stands for any whitespace, and [`UNNAMED`] for a value.
+/// The texts between two fields. A space stands for any whitespace.
 pub(crate) type Separators = BTreeSet<ByteBuf>;
-
-const UNNAMED: u8 = 0;
 
 /// One field of a header.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -23,6 +21,8 @@ pub(crate) struct Slot {
     pub before: Separators,
     pub name: String,
     pub content: Content,
+    /// The brackets and quotes that close right after it.
+    pub closing: Separators,
     pub is_optional: bool,
 }
 
@@ -52,7 +52,7 @@ fn separator(atoms: &[Atom<'_>], start: usize, end: usize) -> Separators {
     for atom in atoms.get(start..end).unwrap_or_default() {
         text.extend(atom.spaced.then_some(b' '));
         text.extend(if atom.tag.is_slot() {
-            &[UNNAMED]
+            &[HeaderShape::UNNAMED]
         } else {
             atom.text
         });
@@ -71,7 +71,8 @@ fn has_keys(split: &Split, atoms: &[Atom<'_>]) -> bool {
 }
 
 impl HeaderShape {
-    pub const UNNAMED: u8 = UNNAMED;
+    /// Stands for a value in a separator.
+    pub const UNNAMED: u8 = 0;
 
     fn of(split: &Split, atoms: &[Atom<'_>]) -> Self {
         let mut shape = Self {
@@ -86,13 +87,24 @@ impl HeaderShape {
                 shape.keys.push((key.into(), name.clone()));
                 continue;
             }
+            let rest = atoms
+                .get(range.end..split.message)
+                .unwrap_or_default()
+                .iter();
+            let closers = rest.take_while(|atom| atom.tag == Tag::Close && !atom.spaced);
+            let closing: Vec<u8> = closers
+                .clone()
+                .flat_map(|atom| atom.text)
+                .copied()
+                .collect();
             shape.slots.push(Slot {
+                closing: [closing.into()].into(),
                 before: separator(atoms, done, range.start),
                 name: name.clone(),
                 content: content(&atoms[range.clone()]),
                 is_optional: false,
             });
-            done = range.end;
+            done = range.end + closers.count();
         }
         if !shape.is_optional {
             shape.after = separator(atoms, done, split.message);
@@ -104,7 +116,7 @@ impl HeaderShape {
         self.slots.iter().position(|slot| slot.name == name)
     }
 
-    /// Whether one expression can hold both without naming a field twice.
+    /// Whether one expression can hold both, naming no field twice and taking none for another.
     fn fits(&self, other: &Self) -> bool {
         let clashes = |keyed: &Self, other: &Self| {
             keyed.keys.iter().any(|(key, name)| {
@@ -116,6 +128,7 @@ impl HeaderShape {
         };
         let places = other.slots.iter().filter_map(|s| self.place(&s.name));
         self.has_keys == other.has_keys
+            && places.clone().count() == self.slots.len().min(other.slots.len())
             && places.is_sorted()
             && !clashes(self, other)
             && !clashes(other, self)
@@ -141,6 +154,9 @@ impl HeaderShape {
         for slot in &other.slots {
             if let Some(place) = self.place(&slot.name) {
                 self.slots[place].before.extend(slot.before.iter().cloned());
+                self.slots[place]
+                    .closing
+                    .extend(slot.closing.iter().cloned());
                 self.slots[place].content.join(slot.content);
                 next = place;
             } else {

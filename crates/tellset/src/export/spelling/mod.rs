@@ -17,6 +17,6 @@ pub(crate) use syntaxes::Syntaxes;
 pub(crate) struct Spelling {
     /// One per variable.
     pub variables: Vec<Content>,
-    /// The headers of the records. There are several only if no one sequence of fields holds all.
+    /// The headers of the records. Those are joined of which one has all the other's fields.
     pub headers: Vec<HeaderShape>,
 }

@@ -3,10 +3,14 @@
 //! Variables of any width cut a template into runs of fixed width. Each run goes to the leftmost
 //! place that it fits, which never needs to be undone, so there is no backtracking.
 
+#[cfg(test)]
+mod tests;
+
 use std::cmp::Reverse;
 use std::ops::Range;
 
 use foldhash::HashMap;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::form::{Atom, Tag};
 use crate::template::{Element, Piece, Width};
@@ -132,6 +136,16 @@ pub(crate) struct Matcher {
     ranked: Vec<usize>,
     by_word: HashMap<Box<[u8]>, Vec<u32>>,
     wordless: Vec<u32>,
+    /// By rank, the signature of a template's constants.
+    signatures: Vec<u128>,
+}
+
+/// Up to this many candidates are quicker to match than to sift by signature.
+const FEW_CANDIDATES: usize = 8;
+
+/// A lossy set of `texts`. A message has all the bits of each template that it matches.
+fn signature<'a>(texts: impl Iterator<Item = &'a [u8]>) -> u128 {
+    texts.fold(0, |bits, text| bits | 1 << (xxh3_64(text) % 128))
 }
 
 fn words(elements: &[Element]) -> impl Iterator<Item = &[u8]> {
@@ -151,6 +165,13 @@ impl Matcher {
             .for_each(|word| *uses.entry(word).or_default() += 1);
         let mut matcher = Self::default();
         for (rank, &number) in ranked.iter().enumerate() {
+            let constants = template(number)
+                .iter()
+                .filter_map(|element| match &element.piece {
+                    Piece::Constant(_, text) => Some(&**text),
+                    _ => None,
+                });
+            matcher.signatures.push(signature(constants));
             match words(template(number)).min_by_key(|word| uses[word]) {
                 Some(word) => matcher
                     .by_word
@@ -173,12 +194,22 @@ impl Matcher {
         let words = atoms
             .iter()
             .filter(|atom| atom.tag.is_word() || atom.tag == Tag::Key);
-        let lists = words
+        let mut lists: Vec<&Vec<u32>> = words
             .filter_map(|word| self.by_word.get(word.text))
-            .chain([&self.wordless]);
-        let mut ranks: Vec<usize> = lists.flatten().map(|&rank| rank as usize).collect();
+            .chain([&self.wordless])
+            .collect();
+        // No two lists share a template, but a word may repeat.
+        lists.sort_unstable_by_key(|list| list.first());
+        lists.dedup_by_key(|list| list.first());
+        let present = match lists.iter().map(|list| list.len()).sum() {
+            ..=FEW_CANDIDATES => u128::MAX,
+            _ => signature(atoms.iter().map(|atom| atom.text)),
+        };
+        let ranks = lists.into_iter().flatten().map(|&rank| rank as usize);
+        let mut ranks: Vec<usize> = ranks
+            .filter(|&rank| self.signatures[rank] & !present == 0)
+            .collect();
         ranks.sort_unstable();
-        ranks.dedup();
         ranks.iter_mut().for_each(|rank| *rank = self.ranked[*rank]);
         ranks
     }
