@@ -1,10 +1,12 @@
 //! Cuts a stream into chunks of whole records.
 
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
 use crate::input::Text;
 use crate::parts::WHOLE;
+use crate::pipe::{PATIENCE, Pipe};
 use crate::records::{Boundaries, Start};
 use crate::settings::Rules;
 use crate::{Error, Progress, Result, Source};
@@ -15,6 +17,8 @@ pub const LONGEST_RECORD: usize = 64 << 20;
 const CHUNK_BYTES: usize = 256 << 10;
 /// How much of a stream's start tells text from binary data.
 const SAMPLE_BYTES: usize = 4 << 10;
+/// When a live pipe has been quiet for this long at the end of a line, its last record has ended.
+const QUIET: Duration = Duration::from_millis(500);
 
 /// A reusable buffer with some whole records.
 #[derive(Default)]
@@ -45,6 +49,8 @@ pub(crate) struct Feed<'a> {
     progress: &'a Progress,
     /// Which bytes of each source to read.
     bytes: Range<u64>,
+    /// Whether the records of a pipe are passed on as they come, without filling a chunk.
+    pub is_live: bool,
     opened: usize,
     current: Option<Chunks>,
     /// The lines of the sources that have ended.
@@ -58,6 +64,7 @@ impl<'a> Feed<'a> {
             rules,
             progress,
             bytes: WHOLE,
+            is_live: false,
             opened: 0,
             current: None,
             lines: 0,
@@ -101,9 +108,18 @@ impl<'a> Feed<'a> {
             let Some(source) = self.sources.get(self.opened) else {
                 return Ok(false);
             };
-            let text = source.open_within(self.bytes.clone(), self.progress.bytes.clone())?;
+            let is_live = self.is_live && source.size().is_none();
+            let (own, counter) = (source.clone(), self.progress.bytes.clone());
+            let bytes = self.bytes.clone();
+            let open = move || own.open_within(bytes, counter);
+            let text = if is_live {
+                Box::new(Pipe::new(open))
+            } else {
+                open()?
+            };
             let mut chunks = Chunks::new(source, text, self.rules);
             chunks.lines_end_in_cr = (self.bytes.start > 0).then_some(false);
+            chunks.last_arrival = is_live.then(Instant::now);
             self.current = Some(chunks);
             self.opened += 1;
         }
@@ -123,6 +139,8 @@ struct Chunks {
     pending: Vec<u8>,
     /// Known once the stream's start has been seen.
     lines_end_in_cr: Option<bool>,
+    /// When a live pipe last brought text.
+    last_arrival: Option<Instant>,
     ended: bool,
     /// How many lines the chunks so far have held.
     lines: u64,
@@ -137,6 +155,7 @@ impl Chunks {
             boundaries,
             pending: Vec::new(),
             lines_end_in_cr: None,
+            last_arrival: None,
             ended: false,
             lines: 0,
         }
@@ -155,6 +174,12 @@ impl Chunks {
             }
             if let Some(cut) = self.last_cut(&chunk.buffer[..filled]) {
                 break cut;
+            }
+            if let Some(arrival) = self.last_arrival.filter(|_| filled < wanted && !self.ended) {
+                if arrival.elapsed() > QUIET && chunk.buffer[..filled].ends_with(b"\n") {
+                    break filled;
+                }
+                continue;
             }
             if filled > LONGEST_RECORD {
                 return Err(self.refuse(format!(
@@ -176,12 +201,23 @@ impl Chunks {
     }
 
     fn fill(&mut self, buffer: &mut [u8]) -> Result<usize> {
-        let mut filled = 0;
+        let (mut filled, start) = (0, Instant::now());
         while !self.ended && filled < buffer.len() {
+            if self.last_arrival.is_some()
+                && start.elapsed() >= PATIENCE
+                && (self.lines_end_in_cr.is_some() || buffer[..filled].contains(&b'\n'))
+            {
+                break;
+            }
             match self.text.read(&mut buffer[filled..]) {
                 Ok(0) => self.ended = true,
-                Ok(read) => filled += read,
-                Err(cause) if cause.kind() == std::io::ErrorKind::Interrupted => {}
+                Ok(read) => {
+                    filled += read;
+                    self.last_arrival = self.last_arrival.map(|_| Instant::now());
+                }
+                Err(cause)
+                    if cause.kind() == ErrorKind::WouldBlock && self.last_arrival.is_some() => {}
+                Err(cause) if cause.kind() == ErrorKind::Interrupted => {}
                 Err(cause) => return Err(self.source.failed(cause)),
             }
         }

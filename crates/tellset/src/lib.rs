@@ -48,6 +48,7 @@ mod naming;
 pub mod output;
 mod parse;
 mod parts;
+mod pipe;
 mod records;
 pub mod report;
 pub mod sample;

@@ -206,19 +206,33 @@ impl Model {
         progress: &Progress,
         mut visit: impl FnMut(&Record<'_>) -> Result<(), E>,
     ) -> Result<u64, E> {
+        self.parse_with_pauses(sources, progress, |record| {
+            record.map_or(Ok(()), &mut visit)
+        })
+    }
+
+    /// As [`parse`](Self::parse), and calls `visit` with `None` before it may wait for input.
+    pub(crate) fn parse_with_pauses<E: From<crate::Error>>(
+        &self,
+        sources: &[Source],
+        progress: &Progress,
+        mut visit: impl FnMut(Option<&Record<'_>>) -> Result<(), E>,
+    ) -> Result<u64, E> {
         let (mut feed, mut chunk, mut parser) = (
             Feed::new(sources, &self.rules, progress),
             Chunk::default(),
             Parser::new(self),
         );
+        feed.is_live = true;
         while feed.next(&mut chunk)? {
             let mut outcome = Ok(());
             parser.read_at(self, chunk.text(), chunk.origin, |record| {
                 if outcome.is_ok() {
-                    outcome = visit(record);
+                    outcome = visit(Some(record));
                 }
             });
             outcome?;
+            visit(None)?;
         }
         Ok(feed.lines())
     }

@@ -81,8 +81,10 @@ pub fn write_rows(
     };
     rows.start(&mut buffer);
     let (totals, lines) = visit_records(model, sources, only, progress, |record| {
-        rows.row(record, &mut buffer);
-        if buffer.len() > BUFFER_BYTES {
+        if let Some(record) = record {
+            rows.row(record, &mut buffer);
+        }
+        if record.is_none() || buffer.len() > BUFFER_BYTES {
             flush(&mut buffer).map_err(Error::Write)
         } else {
             Ok(())
@@ -99,22 +101,26 @@ fn file_names(sources: &[Source]) -> Vec<String> {
     several.map(Source::name).collect()
 }
 
-/// Calls `visit` with each record that `only` lets through. Returns the totals and the lines read.
+/// Calls `visit` with each record that `only` lets through, and with `None` before it may wait for
+/// input. Returns the totals and the lines read.
 fn visit_records<E: From<Error>>(
     model: &Model,
     sources: &[Source],
     only: &[TemplateId],
     progress: &Progress,
-    mut visit: impl FnMut(&Record<'_>) -> Result<(), E>,
+    mut visit: impl FnMut(Option<&Record<'_>>) -> Result<(), E>,
 ) -> Result<(Totals, u64), E> {
     let mut totals = Totals::default();
-    let lines = model.parse(sources, progress, |record| {
+    let lines = model.parse_with_pauses(sources, progress, |record| {
+        let Some(record) = record else {
+            return visit(None);
+        };
         let template = record.template();
         totals.records += 1;
         totals.uncovered += u64::from(template.is_none());
         totals.flagged += u64::from(record.flagged);
         if only.is_empty() || template.is_some_and(|template| only.contains(&template.id)) {
-            visit(record)?;
+            visit(Some(record))?;
         }
         Ok::<(), E>(())
     })?;

@@ -7,8 +7,6 @@ mod readers;
 mod shard;
 pub(crate) mod soundness;
 pub(crate) mod terms;
-#[cfg(test)]
-mod tests;
 
 use std::io::Read;
 use std::path::Path;

@@ -1,6 +1,7 @@
 //! Feeds a watcher from a pipe or a followed file, and saves checkpoints.
 
 use std::borrow::Cow;
+use std::io::ErrorKind;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,16 +11,13 @@ use std::time::{Duration, Instant};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::pending::{Pending, Take};
-use super::pipe::Pipe;
 use super::tail::Tail;
 use super::trail::{Bookmark, Trail};
 use super::{Change, Watcher};
+use crate::pipe::Pipe;
 use crate::store::Readers;
 use crate::{Error, ModelFile, Result, Source};
 
-pub(super) const BLOCK_BYTES: usize = 128 << 10;
-/// How long a line waits for the next one, which may show that it is part of a record.
-pub(super) const PATIENCE: Duration = Duration::from_millis(20);
 /// The most files whose places a checkpoint keeps.
 const MOST_BOOKMARKS: usize = 1024;
 
@@ -137,7 +135,10 @@ impl<'a, F: FnMut(Event) -> Result<(), E>, E> Follower<'a, F, E> {
                 }
                 Input::File(Box::new(tail), file)
             }
-            _ => Input::Pipe(Pipe::open(source.clone())),
+            _ => {
+                let source = source.clone();
+                Input::Pipe(Pipe::new(move || source.open()))
+            }
         };
         watcher.mind.lines_before = watcher.mind.lines.wrapping_sub(lines);
         let readers = Readers::of_sources(std::slice::from_ref(source));
@@ -188,15 +189,23 @@ impl<'a, F: FnMut(Event) -> Result<(), E>, E> Follower<'a, F, E> {
         let is_stopped = following.stop.load(Ordering::Relaxed);
         let (arrival, notes) = match &mut self.input {
             Input::Pipe(pipe) if is_stopped => {
-                pipe.drain(into);
+                pipe.drain().for_each(|block| into.extend(block));
                 (Ok(Arrival::End), Vec::new())
             }
-            Input::Pipe(pipe) => (pipe.next(into), Vec::new()),
+            Input::Pipe(pipe) => {
+                let arrival = match pipe.block() {
+                    Ok(block) if block.is_empty() => Ok(Arrival::End),
+                    Ok(block) => {
+                        into.extend(block);
+                        Ok(Arrival::Text)
+                    }
+                    Err(cause) if cause.kind() == ErrorKind::WouldBlock => Ok(Arrival::Nothing),
+                    Err(cause) => Err(cause),
+                };
+                (arrival, Vec::new())
+            }
             Input::File(..) if is_stopped => return Ok(false),
-            Input::File(tail, _) => (
-                tail.next(into).map_err(|cause| self.source.failed(cause)),
-                std::mem::take(&mut tail.notes),
-            ),
+            Input::File(tail, _) => (tail.next(into), std::mem::take(&mut tail.notes)),
         };
         notes.into_iter().for_each(|note| self.note(note));
         self.pending.examine().map_err(|cause| Error::Content {
@@ -215,7 +224,8 @@ impl<'a, F: FnMut(Event) -> Result<(), E>, E> Follower<'a, F, E> {
             self.watcher.end_record();
             self.watcher.mind.lines_before = self.watcher.mind.lines;
         }
-        Ok(!matches!(arrival?, Arrival::End))
+        let arrival = arrival.map_err(|cause| self.source.failed(cause))?;
+        Ok(!matches!(arrival, Arrival::End))
     }
 
     /// How many lines of the current file or stream have been taken.

@@ -3,12 +3,16 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::form::{Atom, Tag};
 
 /// How many of the latest templates with one feature are weighed as neighbours.
 const LATEST: usize = 64;
+/// Long messages with fewer features in common are no variants of one statement.
+const FEWEST_SHARED: usize = 3;
+/// A message with no more features has at most three words, so that any feature may tell.
+const SHORT: usize = 6;
 /// Stands for the rarest word of a template that has none.
 const WORDLESS: u64 = 0;
 
@@ -26,14 +30,16 @@ fn words(atoms: &[Atom<'_>]) -> impl Iterator<Item = u64> {
     atoms.iter().filter(is_word).map(|word| xxh3_64(word.text))
 }
 
-/// The words of a message, and its punctuation as a whole.
+/// The words of a message, its punctuation as a whole, and its opening, which counts twice.
 fn features(atoms: &[Atom<'_>]) -> Vec<u64> {
     let sign = |atom: &Atom<'_>| match atom.tag {
         Tag::Punct | Tag::Open | Tag::Close => atom.text.first().copied().unwrap_or_default(),
         _ => 0,
     };
     let outline = xxh3_64(&atoms.iter().map(sign).collect::<Vec<_>>());
-    let mut features: Vec<u64> = words(atoms).chain([outline]).collect();
+    let mix = |seed, atom: &Atom<'_>| xxh3_64_with_seed(atom.text, seed);
+    let opening = atoms.iter().take(2).fold(1, mix);
+    let mut features: Vec<u64> = words(atoms).chain([outline, opening, !opening]).collect();
     features.sort_unstable();
     features.dedup();
     features
@@ -98,6 +104,10 @@ impl Index {
         numbers.sort_unstable();
         let mut ranked: Vec<_> = numbers
             .chunk_by(|a, b| a == b)
+            .filter(|hits| {
+                let fewer = features.len().min(self.feature_counts[hits[0] as usize]);
+                hits.len() >= FEWEST_SHARED || fewer <= SHORT
+            })
             .map(|hits| {
                 let all = features.len() + self.feature_counts[hits[0] as usize];
                 Reverse((1000 * hits.len() / all, hits[0]))

@@ -5,7 +5,6 @@ mod follow;
 mod generic;
 mod index;
 mod pending;
-mod pipe;
 mod published;
 mod revise;
 mod rotation;

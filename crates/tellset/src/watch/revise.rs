@@ -22,7 +22,7 @@ const NEIGHBOURS: usize = 24;
 /// A header is discovered from about this many forms at most.
 const HEADER_SAMPLE: usize = 2048;
 /// How many forms are remembered as covered.
-const REMEMBERED: usize = 1 << 14;
+const REMEMBERED: usize = 1 << 15;
 
 static NO_HEADER: LazyLock<HeaderFormat> =
     LazyLock::new(|| HeaderFormat::parse("").expect("a valid literal"));

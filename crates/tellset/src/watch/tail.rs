@@ -8,11 +8,12 @@ use std::time::SystemTime;
 use same_file::Handle;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::follow::{Arrival, BLOCK_BYTES, PATIENCE};
+use super::follow::Arrival;
 use super::rotation::siblings;
 use super::trail::{Bookmark, Place, Trail};
 use crate::Source;
 use crate::input::{Compression, Text};
+use crate::pipe::{BLOCK_BYTES, PATIENCE};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
 

@@ -176,6 +176,7 @@ pub fn each_batch<E: From<Error>>(
 ) -> Result<Totals, E> {
     let mut batcher = Batcher::new(model, only, file_names(sources));
     let (totals, _) = visit_records(model, sources, only, progress, |record| {
+        let Some(record) = record else { return Ok(()) };
         if batcher.is_full() {
             visit(batcher.take())?;
         }
