@@ -74,7 +74,8 @@ fn a_model_holds_no_value_that_is_known_to_vary() {
     let line = |(key, n): (&str, u32)| {
         format!("10:00:01 INFO user marta used {key} from 10.9.8.{n} for /home/x{n} as 77700{n}\n")
     };
-    let log = [("qz1x", 1), ("wv2y", 2), ("kj3z", 3)].map(line).concat();
+    let log = [("qz1x", 1), ("wv2y", 2), ("kj3z", 3)].map(line).concat()
+        + "10:00:02 INFO user piotr left\n10:00:03 INFO user sunil left\n";
     let mut watcher = Watcher::default();
     watcher.add(&log);
     for model in [learn(&log), watcher.model().unwrap()] {
@@ -82,6 +83,6 @@ fn a_model_holds_no_value_that_is_known_to_vary() {
         for value in ["qz1x", "wv2y", "kj3z", "10.9.8", "/home", "77700", "10:00"] {
             assert!(!whole.contains_str(value), "{value}");
         }
-        assert!(whole.contains_str("marta") && !redacted.contains_str("marta"));
+        assert!(whole.contains_str("piotr") && !redacted.contains_str("piotr"));
     }
 }
