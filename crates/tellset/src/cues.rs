@@ -143,28 +143,53 @@ fn packed(word: &[u8]) -> u128 {
     })
 }
 
-static TABLE: LazyLock<HashMap<u128, Cues>> = LazyLock::new(|| {
-    let mut table = HashMap::<u128, Cues>::default();
+/// A cheap digest of a word, in any letter case.
+#[inline]
+fn digest(word: &[u8]) -> Option<usize> {
+    let letter = |byte: &u8| usize::from(byte & 31);
+    Some(word.len() << 10 | letter(word.first()?) << 5 | letter(word.last()?))
+}
+
+struct Table {
+    cues: HashMap<u128, Cues>,
+    /// The digests of the cues. Most words are none, and fail this test.
+    digests: Vec<bool>,
+}
+
+impl Table {
+    fn entry(&mut self, word: &str) -> &mut Cues {
+        self.digests[digest(word.as_bytes()).unwrap_or(0)] = true;
+        self.cues.entry(packed(word.as_bytes())).or_default()
+    }
+}
+
+static TABLE: LazyLock<Table> = LazyLock::new(|| {
+    let mut table = Table {
+        cues: HashMap::default(),
+        digests: vec![false; (LONGEST + 1) << 10],
+    };
     for (flag, words) in WORDS {
-        for word in words.split(' ') {
-            table.entry(packed(word.as_bytes())).or_default().flags |= flag;
-        }
+        words
+            .split(' ')
+            .for_each(|word| table.entry(word).flags |= flag);
     }
     for (level, words) in LEVELS {
-        for word in words.split(' ') {
-            table.entry(packed(word.as_bytes())).or_default().level = Some(level);
-        }
+        words
+            .split(' ')
+            .for_each(|word| table.entry(word).level = Some(level));
     }
     table
 });
 
 impl Cues {
     /// The cues of `word`, in any letter case.
+    #[inline]
     pub fn of(word: &[u8]) -> Self {
-        if word.len() > LONGEST {
-            return Self::default();
+        let table = &*TABLE;
+        match digest(word).and_then(|digest| table.digests.get(digest)) {
+            Some(true) => table.cues.get(&packed(word)).copied().unwrap_or_default(),
+            _ => Self::default(),
         }
-        TABLE.get(&packed(word)).copied().unwrap_or_default()
     }
 
     /// Whether the word has any of `flags`.

@@ -21,7 +21,7 @@ pub(crate) struct Shares {
 impl Shares {
     pub fn of(memory: usize, threads: usize) -> Self {
         Self {
-            summary: memory / 6 / threads,
+            summary: memory / 8 / threads,
             cache: memory / 16 / threads,
         }
     }

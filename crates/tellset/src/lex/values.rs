@@ -33,12 +33,20 @@ pub(super) fn unspaced_len(shape: &[u8], at: usize) -> Option<(usize, bool)> {
 /// Whether the byte at `at` can be part of a word or a value.
 #[inline]
 pub(super) fn is_body(shape: &[u8], at: usize) -> bool {
-    match byte(shape, at) {
-        b'a'..=b'z' | b'A'..=b'Z' | b'_' | DIGITS | MIXED | PATH => true,
-        0x80.. => unspaced_len(shape, at).is_none(),
-        _ => false,
-    }
+    let byte = byte(shape, at);
+    IS_ASCII_BODY[usize::from(byte)] || byte >= 0x80 && unspaced_len(shape, at).is_none()
 }
+
+/// A look-up, because testing ranges costs mispredicted branches.
+const IS_ASCII_BODY: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0);
+    while byte < 0x80 {
+        table[byte as usize] =
+            matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'_' | DIGITS | MIXED | PATH);
+        byte += 1;
+    }
+    table
+};
 
 /// A run of word parts and values, joined by single signs: `a.b-c/d`, `can't`, `me@host`.
 pub(super) fn compound(shape: &[u8], mut at: usize) -> usize {
@@ -71,12 +79,11 @@ pub(super) enum Compound {
 }
 
 pub(super) fn classify(text: &[u8]) -> Compound {
-    let (mut marked, mut slashes, mut dots, mut hex) = (false, 0, 0, true);
-    for &byte in text {
+    let (mut marked, mut slashes, mut dots) = (false, 0, 0);
+    for &byte in text.iter().filter(|byte| !byte.is_ascii_alphabetic()) {
         marked |= byte.is_ascii_digit();
         slashes += usize::from(matches!(byte, b'/' | b'\\')) + 2 * usize::from(byte == PATH);
         dots += usize::from(byte == b'.');
-        hex &= byte.is_ascii_hexdigit();
     }
     let unsigned = if let [b'-' | b'+', rest @ ..] = text {
         rest
@@ -95,7 +102,9 @@ pub(super) fn classify(text: &[u8]) -> Compound {
             Kind::Path
         }
         _ if marked || text.len() > crate::form::LONGEST_ATOM => Kind::Text,
-        _ if hex && (text.len() >= 8 || text.len() >= 4 && text.iter().all(|&b| b == text[0])) => {
+        _ if (text.len() >= 8 || text.len() >= 4 && text.iter().all(|&b| b == text[0]))
+            && text.iter().all(u8::is_ascii_hexdigit) =>
+        {
             Kind::Text
         }
         _ => match Cues::of(text) {

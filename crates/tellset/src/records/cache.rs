@@ -66,12 +66,12 @@ impl<P> Cache<P> {
         self.bytes = 0;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hash(&self, line: &Line<'_>) -> u64 {
         self.hasher.hash_one(line.shape)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn find(&mut self, hash: u64, line: &Line<'_>) -> Option<&mut Action<P>> {
         let fits = |cached: &Cached<P>| {
             *cached.shape == *line.shape && cached.guards.iter().all(|guard| guard.holds(line))

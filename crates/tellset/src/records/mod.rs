@@ -3,6 +3,8 @@
 mod boundaries;
 mod cache;
 mod stencils;
+#[cfg(test)]
+mod tests;
 
 use crate::lex::{Lexer, Opening, Rewrite, Role, Token, rewrite};
 use crate::scan::{Line, Scanner, Span};

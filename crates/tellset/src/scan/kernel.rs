@@ -81,6 +81,14 @@ fn ripple(runs: u64, seeds: u64, carry: &mut u64) -> u64 {
     sum as u64
 }
 
+/// Clears the lowest of `feeds`, and returns its place in a shape where bit 0 stands at `start`.
+#[inline(always)]
+fn take_feed(feeds: &mut u64, start: usize) -> u32 {
+    let at = start as u32 + feeds.trailing_zeros();
+    *feeds &= feeds.wrapping_sub(1);
+    at
+}
+
 #[inline(always)]
 fn load<S: Simd>(simd: S, text: &[u8], block: usize) -> u8x64<S> {
     if let Some(bytes) = text.get(block * BLOCK..(block + 1) * BLOCK) {
@@ -190,20 +198,18 @@ impl Shapes {
             shape.store_slice(&mut bytes[len..len + BLOCK]);
             simd.compress_u8x64(places, mask)
                 .store_slice(&mut place_of[len..len + BLOCK]);
-            block_of[len..len + BLOCK].fill(index as u16);
+            block_of[len..len + BLOCK].copy_from_slice(&[index as u16; BLOCK]);
 
             // Most blocks end at most two lines, so two ends are written without asking.
             let mut feeds = shape.simd_eq(b'\n').to_bitmask();
             let count = feeds.count_ones() as usize;
             let ends = &mut line_ends[lines..lines + BLOCK];
-            let mut take_feed = || {
-                let at = len as u32 + feeds.trailing_zeros();
-                feeds &= feeds.wrapping_sub(1);
-                at
-            };
-            ends[..2].fill_with(&mut take_feed);
-            if count > 2 {
-                ends[2..count].fill_with(take_feed);
+            ends[0] = take_feed(&mut feeds, len);
+            ends[1] = take_feed(&mut feeds, len);
+            let mut more = 2;
+            while more < count {
+                ends[more] = take_feed(&mut feeds, len);
+                more += 1;
             }
             lines += count;
             len += kept.count_ones() as usize;

@@ -1,0 +1,237 @@
+//! Which lines are one statement, and what its fields are.
+
+use tellset::{Kind, Settings, to_text};
+
+use crate::{learn, learn_with, rows, sorted_texts};
+
+/// One line per value, which stands for `{}`.
+fn each(format: &str, values: &str) -> String {
+    values
+        .split(',')
+        .map(|value| format.replace("{}", value) + "\n")
+        .collect()
+}
+
+#[track_caller]
+fn expect(log: impl AsRef<[u8]>, templates: &[&str]) {
+    assert_eq!(sorted_texts(&learn(log)), templates);
+}
+
+#[test]
+fn a_few_plain_alternatives_stay_apart_and_many_are_a_value() {
+    expect(
+        each("the pump is {} today", "warm,cold"),
+        &["the pump is cold today", "the pump is warm today"],
+    );
+    expect(
+        each("the pump is {} today", "warm,cold,wet,dry"),
+        &["the pump is <*> today"],
+    );
+}
+
+#[test]
+fn a_failure_never_hides_among_values() {
+    let log = each(
+        "backup of the store: {}",
+        "red,green,blue,pink,teal,grey,gold,navy,plum,failed",
+    );
+    expect(
+        log,
+        &["backup of the store: <*>", "backup of the store: failed"],
+    );
+    expect(
+        each("job 5 [{}]", "nightly,FAILED"),
+        &["job <*> [FAILED]", "job <*> [nightly]"],
+    );
+}
+
+#[test]
+fn a_cue_or_a_spelling_takes_fewer_alternatives() {
+    expect(
+        each("locked table {} for writing", "orders,stock"),
+        &["locked table <*> for writing"],
+    );
+    expect(
+        each("purged the {} backlog", "mail-queue,print-queue"),
+        &["purged the <*> backlog"],
+    );
+    expect(
+        "resolved db.internal.example quickly",
+        &["resolved <*> quickly"],
+    );
+    expect(
+        each("now running {}(day=3)", "Report,Extract"),
+        &["now running <*>(day=<*>)"],
+    );
+}
+
+#[test]
+fn names_of_events_and_functions_are_no_values() {
+    assert_eq!(
+        learn(each("got signal: {}", "LINK_UP,LINK_DOWN"))
+            .templates()
+            .len(),
+        2
+    );
+    assert_eq!(
+        learn(each("{}: took 5 rounds here", "scan_pages,sort_pages"))
+            .templates()
+            .len(),
+        2
+    );
+}
+
+#[test]
+fn a_value_spans_any_number_of_tokens() {
+    let names = "Harbour,Old Mill Road,North Gate,Summer Fair Stand,Quarry";
+    expect(
+        each("site {} was closed after 3 days", names),
+        &["site <*> was closed after <*> days"],
+    );
+    expect(
+        each("peers are [{}] now", "1;2;3,,7"),
+        &["peers are [<*>] now"],
+    );
+}
+
+#[test]
+fn alternatives_that_recur_are_a_value() {
+    let formats = [
+        "asking for {} at 5",
+        "gave {} away",
+        "the lease on {} ran out at 7",
+    ];
+    assert_eq!(
+        learn(formats.map(|format| each(format, "north,south")).concat())
+            .templates()
+            .len(),
+        3
+    );
+}
+
+#[test]
+fn values_that_change_together_are_found() {
+    let pairs = "oak near lyon,elm near oslo,ash near rome,fir near bern";
+    expect(
+        each("planted an {} on 5 plots", pairs),
+        &["planted an <*> on <*> plots"],
+    );
+    let pairs = "oak (5) near lyon,elm (5) near oslo,ash (5) near rome,fir (5) near bern";
+    expect(
+        each("we planted {}", pairs),
+        &["we planted <*> (<*>) near <*>"],
+    );
+}
+
+#[test]
+fn an_added_clause_or_another_sign_is_another_statement() {
+    expect(
+        "open(5)\nopen(6) -> 7\n",
+        &["open(<*>)", "open(<*>) -> <*>"],
+    );
+    expect("+ peer 5\n- peer 6\n", &["+ peer <*>", "- peer <*>"]);
+}
+
+#[test]
+fn lines_without_words_make_no_template_that_covers_everything() {
+    expect("[5] 6+7\n8/9: 10\n", &["<*>/<*>: <*>", "[<*>] <*>+<*>"]);
+}
+
+#[test]
+fn a_literal_wildcard_stays_a_constant() {
+    expect(
+        "banner <*> shown 5 times",
+        &[r"banner <\*> shown <*> times"],
+    );
+}
+
+#[test]
+fn fields_have_names_types_and_their_exact_text() {
+    let line = "sent 4KiB to 10.0.0.1:8080 in 0.50s, ratio=1.50 id=123e4567-e89b-12d3-a456-426614174000 file=/a/b";
+    let model = learn(line);
+    let show = |record: &tellset::Record<'_>| {
+        let fields = record.fields();
+        fields
+            .map(|(field, text)| (format!("{}={}", field.name, to_text(text)), field.kind))
+            .collect::<Vec<_>>()
+    };
+    let expected = [
+        ("size=4KiB", Kind::Size),
+        ("ip=10.0.0.1", Kind::Ip),
+        ("port=8080", Kind::Integer),
+        ("duration=0.50s", Kind::Duration),
+        ("ratio=1.50", Kind::Float),
+        ("id=123e4567-e89b-12d3-a456-426614174000", Kind::Uuid),
+        ("file=/a/b", Kind::Path),
+    ];
+    assert_eq!(
+        rows(&model, line, show)[0],
+        expected.map(|(text, kind)| (text.to_owned(), kind))
+    );
+}
+
+#[test]
+fn fields_that_always_agree_are_one() {
+    let model = learn(each(
+        "block {} moved, verify {}",
+        "11,12,13,14,15,16,17,18,19",
+    ));
+    assert_eq!(
+        model.templates()[0].named(),
+        "block <block> moved, verify <block>"
+    );
+    assert_eq!(
+        rows(&model, "block 1 moved, verify 2", |record| record.flagged),
+        [true]
+    );
+}
+
+#[test]
+fn a_structured_record_is_its_message_and_its_keys_in_any_order() {
+    let json = r#"{"msg":"served 5","a":1,"b":{"c":2}}
+{"b":[],"a":2,"msg":"served 6"}"#;
+    expect(json, &["served <*> a=<*> b=<*>"]);
+    expect(
+        "level=info msg=\"served 5\" a=1\na=2 msg=\"served 6\" level=warn",
+        &["served <*> a=<*>"],
+    );
+}
+
+#[test]
+fn a_stack_trace_belongs_to_its_record() {
+    let log = "10:00:01 ERROR it broke\nTraceback (most recent call last):\n  File \"a.py\"\nKeyError: 'k'\n10:00:02 INFO fine again\n";
+    assert_eq!(rows(&learn(log), log, |record| record.lines), [4, 1]);
+}
+
+#[test]
+fn overrides_replace_the_guesses() {
+    let settings = Settings {
+        value_patterns: vec!["order (?<order>[A-Z]+)".into()],
+        ..Settings::default()
+    };
+    assert_eq!(
+        learn_with("order ABC shipped", settings).templates()[0].named(),
+        "order <order> shipped"
+    );
+    let settings = Settings {
+        message_key: Some("say".into()),
+        ..Settings::default()
+    };
+    assert_eq!(
+        sorted_texts(&learn_with(r#"{"say":"hello there","n":1}"#, settings)),
+        ["hello there n=<*>"]
+    );
+    let settings = Settings {
+        record_start: Some("^>".into()),
+        ..Settings::default()
+    };
+    assert_eq!(learn_with("> one\ntwo\n> three\n", settings).records(), 2);
+    let settings = Settings {
+        header: Some("<who> says".into()),
+        ..Settings::default()
+    };
+    assert_eq!(
+        sorted_texts(&learn_with("north says hello there", settings)),
+        ["hello there"]
+    );
+}
