@@ -182,6 +182,11 @@ impl Chunks {
                 continue;
             }
             if filled > LONGEST_RECORD {
+                // Where one line is to blame, name it and not the record before it.
+                let feeds = || memchr::memchr_iter(b'\n', &chunk.buffer[..filled]);
+                if feeds().next_back().is_some_and(|last| last < CHUNK_BYTES) {
+                    self.lines += feeds().count() as u64;
+                }
                 return Err(self.refuse(format!(
                     "the record is longer than the limit of {} MiB",
                     LONGEST_RECORD >> 20

@@ -143,6 +143,12 @@ fn join_items(items: &[Stretch<'_, '_>], pattern: &mut Vec<Element>) {
             piece: Piece::Variable(width),
             ..
         }) if items.iter().all(|item| is_unit(&item[0])) => *width = Width::Any,
+        // So are the words of one name.
+        Some(Element {
+            piece: Piece::Variable(width @ (Width::Token | Width::Any)),
+            depth: 0,
+            ..
+        }) if !items.iter().all(is_value) => *width = Width::Any,
         _ => pattern.push(Element::new(
             Piece::Variable(if items.iter().all(is_value) {
                 Width::Value

@@ -93,9 +93,11 @@ fn the_join_is_associative_commutative_and_idempotent() {
 fn threads_change_nothing() {
     for seed in [1, 2] {
         let mut log = Log::new(seed, 2000);
-        let mut text = log.records(3000).concat().repeat(40);
+        let mut text = log.records(3000).concat();
+        // Long enough to be cut into parts.
+        text = text.repeat((7 << 20) / text.len());
         text.push_str("2026-01-02 10:00:00 ERROR [red] the very last statement\n");
-        assert!(text.len() > 6 << 20, "the file is cut into parts");
+
         let sources = [
             Source::from_bytes(&text),
             Source::from_bytes(log.records(50).concat()),
