@@ -77,7 +77,9 @@ def compare(
     """For each engine and one-line record of `log`: the engine, the line and any difference."""
 
     def run(*arguments: str | Path) -> bytes:
-        return subprocess.run([tellset, *arguments], capture_output=True, check=True).stdout
+        return subprocess.run(
+            [tellset, *arguments], capture_output=True, check=True
+        ).stdout
 
     with tempfile.TemporaryDirectory() as folder:
         model = Path(folder, "model")

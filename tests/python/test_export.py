@@ -88,7 +88,16 @@ def as_logfmt(rng):
 def wrapped(rng):
     for message in messages(rng):
         line = fill(HEADERS["iso"], rng) + message + "\n"
-        yield json.dumps({"log": line, "stream": "stdout", "time": "2027-01-02T10:00:00Z"})
+        yield json.dumps(
+            {"log": line, "stream": "stdout", "time": "2027-01-02T10:00:00Z"}
+        )
+
+
+def with_inner_objects(rng):
+    time = {"$date": "2027-01-02T10:00:01Z"}
+    for message in messages(rng):
+        fields = {"message": message + rng.choice(["", "\n  at main"]), "n": 3}
+        yield json.dumps({"t": time, "level": "INFO", "fields": fields, "target": "a"})
 
 
 def after_text(rng):
@@ -104,7 +113,11 @@ def mixed(rng):
 def assert_same_as_parse(log, *settings):
     found = list(BENCH["compare"](binary(), log, list(BENCH["ENGINES"]), *settings))
     assert found
-    misses = {miss.rpartition("  ")[2]: f"{engine}: {miss}: {line}" for engine, line, miss in found if miss}
+    misses = {
+        miss.rpartition("  ")[2]: f"{engine}: {miss}: {line}"
+        for engine, line, miss in found
+        if miss
+    }
     assert not misses, "\n".join(misses.values())
 
 
@@ -125,9 +138,18 @@ def test_plain_text(tmp_path, header):
     assert_same_as_parse(save(tmp_path, lines, rng.choice(["\n", "\r\n"])))
 
 
-@pytest.mark.parametrize("write", [as_json, as_logfmt, wrapped, after_text, mixed])
+@pytest.mark.parametrize(
+    "write", [as_json, as_logfmt, wrapped, with_inner_objects, after_text, mixed]
+)
 def test_structured_records(tmp_path, write):
     assert_same_as_parse(save(tmp_path, write(random.Random(1))))
+
+
+def test_a_variable_takes_no_more_than_one_token(tmp_path):
+    names = [f"lib{n}" for n in range(20)] + ["g++-12", "g++"]
+    assert_same_as_parse(
+        save(tmp_path, [f"install {name}:amd64 now" for name in names])
+    )
 
 
 def test_a_header_and_values_that_the_user_gave(tmp_path):
@@ -152,7 +174,9 @@ def test_a_long_record_that_fails_at_its_end_does_not_hang(tmp_path, write):
     def line(members):
         return write(members) if write else " ".join(map("=".join, members.items()))
 
-    members = {"msg": "done"} | {f"key{a}{b}": "v" for a in "abcdefg" for b in "abcdefg"}
+    members = {"msg": "done"} | {
+        f"key{a}{b}": "v" for a in "abcdefg" for b in "abcdefg"
+    }
     (expression,) = export(tmp_path, [line(members)]).stdout.decode().splitlines()
     assert re.match(expression, line(members))
     assert not re.match(expression, line(members | {"other": "v"}))

@@ -117,6 +117,15 @@ impl Notation {
         }
     }
 
+    /// Like [`token_char`](Self::token_char), for a class that has both slashes.
+    pub fn word_char(self, excluded: &str) -> String {
+        if self.is_escaped {
+            format!(r"(?:[^{excluded}]|\\u)")
+        } else {
+            format!("[^{excluded}]")
+        }
+    }
+
     /// One character of the first line, other than those of the class `excluded`.
     pub fn line_char(self, excluded: &str) -> String {
         match excluded {

@@ -13,6 +13,9 @@ use crate::{Kind, Model, Template, cues};
 /// The content of a string in double quotes.
 const STRING: &str = r#"(?:[^"\\]|\\.)*"#;
 
+/// The start of an object, up to its first value.
+const OPENING: &str = r#"(?:\{\s*"[^"]*"\s*:\s*)?"#;
+
 type Keys = [(ByteBuf, String)];
 
 /// One way in which the records of a template may be written.
@@ -151,7 +154,13 @@ impl Line<'_> {
                     groups.header(name, text)
                 }
             });
-            members.push(member(&key, value));
+            // A time may be the one member of an object: `{"$date": …}`.
+            let opening = if is_json && name == "time" {
+                OPENING
+            } else {
+                ""
+            };
+            members.push(member(&key, format!("{opening}{value}")));
         }
         members.push(member(
             &self.message_key(),

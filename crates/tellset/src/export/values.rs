@@ -9,14 +9,16 @@ use super::spelling::Content;
 use crate::Kind;
 use crate::cues;
 
-/// What ends a token, and what besides ends the letters that may lead a value.
-const NOT_TOKEN: &str = r#"\x00-"&-),:-?\[\]^`{-}"#;
-const NOT_LETTER: &str = r#"\x00-"&-),/-?\[-^`{-}"#;
+/// Classes of the characters that end a part of a token. Only the first leaves out digits.
+const NOT_LETTER: &str = r"\x00-#%-,/-?\[-^`{-~";
+const NOT_WORD: &str = r"\x00-#%-,/:-?\[-^`{-~";
+const NOT_PATH: &str = r#"\x00-"&-),:-?\[\]^`{-}"#;
 const NOT_URL: &str = r#"\x00-"'-),;-?\[\]{-}"#;
 const NOT_QUERY: &str = r#"\x00-"'-);<>\[\]{-}"#;
 /// A short word, a drive, or a token with a digit.
 const SCHEME: &str = "[.a-z]{1,10}|[A-Z]|[.A-Z_a-z-]*[0-9][.0-9A-Z_a-z-]*";
 const HEX_GROUPS: &str = "(?:[0-9A-Fa-f]+:){5,}[0-9A-Fa-f]+|[0-9A-Fa-f:]*::[0-9A-Fa-f:.]*";
+const EXPONENT: &str = r"(?:\+[0-9]+)?";
 const HEX_WORD: &str = "[a-f]{8,}|a{4,}|b{4,}|c{4,}|d{4,}|e{4,}|f{4,}";
 
 /// The words that have any of `flags`, as choices.
@@ -61,38 +63,33 @@ pub(super) fn times(content: Content) -> Vec<String> {
     held.map(|choice| choice.1).collect()
 }
 
-/// A value that begins as `plain` does, a URL or an address.
-fn or_location(plain: &str, notation: Notation) -> String {
+/// A URL or a path, with its query.
+fn location(notation: Notation) -> String {
     let slash = if notation.is_escaped {
         r"(?:/|\\[\\/])"
     } else {
         r"[/\\]"
     };
-    let (url, query) = (notation.token_char(NOT_URL), notation.token_char(NOT_QUERY));
+    let [url, path, query] = [NOT_URL, NOT_PATH, NOT_QUERY].map(|end| notation.token_char(end));
+    let word = notation.word_char(NOT_WORD);
     format!(
-        r"(?:(?:{SCHEME}):[.0-9_a-z-]*{slash}(?:{url}|\[[,-:A-Z_a-z]*\])*|{plain})(?:\?{query}+)?|{HEX_GROUPS}"
+        r"(?:(?:{SCHEME}):[.0-9_a-z-]*{slash}(?:{url}|\[[,-:A-Z_a-z]*\])*|~?{word}*{slash}{path}*(?:'[A-Za-z]{path}*)?)(?:\?{query}+)?"
     )
 }
 
 /// One word or value. Right of `=`, words with signs between them are one too.
 pub(super) fn token(is_assigned: bool, notation: Notation) -> String {
-    let part = notation.token_char(NOT_TOKEN);
-    let joiner = if is_assigned { "[':|]" } else { "'" };
-    or_location(&format!("{part}+(?:{joiner}[A-Za-z]{part}*)*"), notation)
+    let (word, location) = (notation.word_char(NOT_WORD), location(notation));
+    let joined = if is_assigned {
+        format!("[':+*#|][A-Za-z](?:{word}|/)*")
+    } else {
+        format!("'[A-Za-z]{word}*")
+    };
+    format!(r"{location}|{HEX_GROUPS}|\+?{word}+(?:{joined})*{EXPONENT}")
 }
 
 /// One value of type `kind`.
 pub(super) fn value(kind: Kind, is_assigned: bool, notation: Notation) -> String {
-    let (letter, part) = (
-        notation.token_char(NOT_LETTER),
-        notation.token_char(NOT_TOKEN),
-    );
-    let mark = if notation.is_escaped {
-        r"(?:[0-9/]|\\[\\/u])"
-    } else {
-        r"[0-9/\\]"
-    };
-    let marked = || or_location(&format!("{letter}*{mark}{part}*(?:'[A-Za-z]+)?"), notation);
     let typed = match kind {
         Kind::Integer => "[-+]?[0-9]+".to_owned(),
         Kind::Float => r"[-+]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+][0-9]+)?".to_owned(),
@@ -101,11 +98,14 @@ pub(super) fn value(kind: Kind, is_assigned: bool, notation: Notation) -> String
         }
         Kind::Ip => format!(r"[-+]?[0-9]+(?:\.[0-9]+){{3}}|{HEX_GROUPS}"),
         Kind::Uuid => "[0-9A-Fa-f-]{36}".to_owned(),
-        Kind::Text | Kind::Empty if is_assigned => return token(true, notation),
-        Kind::Text | Kind::Empty => {
-            return format!("{}|(?i:{}|{HEX_WORD})", marked(), *VALUE_WORDS);
+        Kind::Path => location(notation),
+        _ if is_assigned => return token(true, notation),
+        _ => {
+            let [letter, word] = [NOT_LETTER, NOT_WORD].map(|end| notation.word_char(end));
+            let numbered = format!(r"\+?{letter}*[0-9]{word}*(?:'[A-Za-z]+)?{EXPONENT}");
+            let (location, words) = (location(notation), &*VALUE_WORDS);
+            return format!("{location}|{HEX_GROUPS}|{numbered}|(?i:{words}|{HEX_WORD})");
         }
-        _ => marked(),
     };
     format!("{typed}|(?i:{})", *NOTHING)
 }

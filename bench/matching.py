@@ -1,0 +1,79 @@
+"""Times `tellset parse -m` with few and with many templates, and on lines built to backtrack.
+
+    python bench/matching.py [--tellset PATH]
+
+Prints processor time, less that of loading the model.
+"""
+
+import argparse
+import json
+import random
+import resource
+import string
+import subprocess
+import tempfile
+from pathlib import Path
+
+LINES = 100_000
+
+
+def seconds(command: list[str | Path], text: str = "") -> float:
+    def used() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    before, quiet = used(), subprocess.DEVNULL
+    subprocess.run(command, input=text.encode(), stdout=quiet, stderr=quiet, check=True)
+    return used() - before
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tellset", type=Path, default="target/release/tellset")
+    tellset = parser.parse_args().tellset
+    rng = random.Random(1)
+    words = ["".join(rng.sample(string.ascii_lowercase, 7)) for _ in range(300)]
+
+    def statement() -> str:
+        signs = (rng.choice([" ", " ", ", ", ": ", "; "]) for _ in range(6))
+        text = "".join(word + sign for word, sign in zip(rng.sample(words, 6), signs))
+        return text + "[{}] {}\n"
+
+    with tempfile.TemporaryDirectory() as folder:
+        for count in (200, 20_000):
+            model, statements = (
+                Path(folder, str(count)),
+                [statement() for _ in range(count)],
+            )
+            learned = subprocess.check_output(
+                [tellset, "learn", "--redact", "-o", model, "--format", "json"],
+                input="".join(
+                    s.format(v, 1) for s in statements for v in ("1", "1, 2")
+                ).encode(),
+            )
+            parse = [tellset, "parse", "-m", model, "--format", "template"]
+            loading = seconds(parse)
+
+            # A new word in each line keeps the cache of shapes from hiding the matcher.
+            def fresh() -> str:
+                return "".join(rng.choices(string.ascii_lowercase, k=8))
+
+            text = "".join(
+                rng.choice(statements).format(fresh(), n) for n in range(LINES)
+            )
+            each = (seconds(parse, text) - loading) / LINES
+            print(
+                f"{len(json.loads(learned)['templates'])} templates: {each * 1e6:.1f} µs a line"
+            )
+            for length, lines in ((30, 2000), (300, 200), (30_000, 200)):
+                soups = (
+                    " ".join(rng.choices(words, k=length)) + "\n" for _ in range(lines)
+                )
+                each = (seconds(parse, "".join(soups)) - loading) / lines
+                print(
+                    f"  {length} of their words, matching none: {each * 1e6:.0f} µs a line"
+                )
+
+
+if __name__ == "__main__":
+    main()
