@@ -46,6 +46,9 @@ pub(crate) const MESSAGE_KEYS: &str =
     "msg message @message @mt @m short_message event log text body";
 /// Message keys of collectors, whose other keys describe the collector and not the statement.
 pub(crate) const WRAPPER_KEYS: [&[u8]; 2] = [b"log", b"MESSAGE"];
+/// What follows the method in the common and combined formats of access logs.
+pub(crate) const ACCESS_FIELDS: [&str; 6] =
+    ["path", "protocol", "status", "bytes", "referrer", "agent"];
 /// How the unindented lines of a stack trace begin.
 pub(crate) const TRACE_STARTS: [&str; 7] = [
     "Traceback (",
@@ -101,7 +104,7 @@ const WORDS: [(u32, &str); 19] = [
     ),
     (
         QUOTING,
-        "reason cause statement query sql command cmd args arguments payload body value details",
+        "reason cause statement query sql command cmd args argument arguments payload body value details",
     ),
     (MESSAGE_KEY, MESSAGE_KEYS),
     (

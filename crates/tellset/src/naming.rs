@@ -72,6 +72,31 @@ fn is_noun(word: &[u8]) -> bool {
         && !cues::is(word, cues::FUNCTION | cues::EVENT | cues::FAILURE)
 }
 
+/// The name of the variable at `at` if it is part of `"GET <*> <*>" <*> <*> "<*>" "<*>"`.
+fn in_access_line(elements: &[Element], at: usize) -> Option<&'static str> {
+    const OUTLINE: &[u8] = br#""M**"**"*""*""#;
+    let fits = |(element, &expected): (&Element, &u8)| match (expected, &element.piece) {
+        (b'M', Piece::Constant(_, method)) => method.iter().all(u8::is_ascii_uppercase),
+        (b'M' | b'*', piece) => matches!(piece, Piece::Variable(_)),
+        _ => is_sign(element, b"\""),
+    };
+    let is_request = |element: &Element| matches!(&element.piece, Piece::Constant(Tag::Punct, sign) if **sign == *b"\"");
+    let start =
+        (at.saturating_sub(OUTLINE.len())..at).find(|&start| is_request(&elements[start]))?;
+    let fitting = elements[start..]
+        .iter()
+        .zip(OUTLINE)
+        .take_while(|&pair| fits(pair))
+        .count();
+    let before = OUTLINE
+        .get(..at - start)
+        .filter(|_| fitting > (at - start).max(5))?;
+    match OUTLINE[at - start] {
+        b'M' => Some("method"),
+        _ => Some(cues::ACCESS_FIELDS[before.iter().filter(|&&sign| sign == b'*').count()]),
+    }
+}
+
 /// The name for the variable at `at`, of type `kind`. `kind_before` is that of the field before it.
 pub(crate) fn from_context(
     elements: &[Element],
@@ -79,6 +104,9 @@ pub(crate) fn from_context(
     kind: Kind,
     kind_before: Option<Kind>,
 ) -> String {
+    if let Some(name) = in_access_line(elements, at) {
+        return name.to_owned();
+    }
     let mut before = elements[..at]
         .iter()
         .rev()

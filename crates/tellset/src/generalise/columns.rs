@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::evidence::{Court, Site};
 use super::places::Filling;
+use super::words::Look;
 
 /// Fewer frames can differ in two words by chance.
 const FEWEST_FRAMES: usize = 3;
@@ -60,8 +61,11 @@ fn are_values(court: &Court<'_, '_>, group: &[usize], varying: &[(usize, usize)]
         .filter(is_word)
         .count()
         .saturating_sub(varying.len());
-    let touch =
-        |pair: &[(usize, usize)]| pair[0].1 + 1 == pair[1].1 && first.gaps[pair[1].1].is_blank();
+    let is_name = |column: usize| court.vocabulary[first.words[column] as usize].look == Look::Name;
+    // Plain words side by side are a phrase.
+    let touch = |pair: &[(usize, usize)]| {
+        pair[0].1 + 1 == pair[1].1 && first.gaps[pair[1].1].is_blank() && !is_name(pair[0].1)
+    };
     let is_value = |&(_, column): &(usize, usize)| {
         let filling = |&frame: &usize| Filling {
             frame,

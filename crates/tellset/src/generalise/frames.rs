@@ -203,9 +203,9 @@ pub(super) fn is_unit(atom: &Atom<'_>) -> bool {
     atom.tag.is_word() && cues::is(atom.text, cues::UNIT)
 }
 
-/// The frame's words: those outside groups that are neither units nor part of what `=` assigns.
+/// The frame's words: those outside groups and quotes that are neither units nor part of what `=` assigns.
 fn anchors(atoms: &[Atom<'_>]) -> Vec<u16> {
-    let (mut anchors, mut is_assigned) = (Vec::new(), false);
+    let (mut anchors, mut is_assigned, mut quote) = (Vec::new(), false, None);
     for (at, atom) in atoms.iter().enumerate().filter(|(_, atom)| atom.depth == 0) {
         let before = at.checked_sub(1).map(|before| &atoms[before]);
         let next = atoms.get(at + 1);
@@ -214,6 +214,15 @@ fn anchors(atoms: &[Atom<'_>]) -> Vec<u16> {
         is_assigned = before.is_some_and(|before| before.is_punct(b"="))
             && (is_call || !atom.spaced)
             || is_assigned && !atom.spaced && !atom.is_punct(b",") && !atom.is_punct(b";");
+        // Typographic quotes are plain signs to the lexer.
+        match str::from_utf8(atom.text)
+            .ok()
+            .filter(|_| atom.tag == Tag::Punct)
+        {
+            Some("‘" | "“") => quote = Some(anchors.len()),
+            Some("’" | "”") => anchors.truncate(quote.take().unwrap_or(usize::MAX)),
+            _ => {}
+        }
         let is_unit = before.is_some_and(|before| before.tag == Tag::Value) && is_unit(atom);
         if atom.tag == Tag::Key || atom.tag.is_word() && (is_key || !is_unit && !is_assigned) {
             anchors.push(at as u16);

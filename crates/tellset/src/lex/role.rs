@@ -2,6 +2,7 @@
 
 use super::structured::Structure;
 use super::{Token, is_space};
+use crate::Level;
 use crate::cues::{Cues, EXCEPTION_ENDS, TRACE_STARTS};
 use crate::form::Tag;
 
@@ -13,6 +14,8 @@ pub(crate) enum Role {
     Stamped,
     /// Is indented or has a trace cue. It continues a stamped record.
     Trace,
+    /// Begins with one token and a colon, as the last line of a trace does. Elsewhere it is plain.
+    Labelled,
     /// Continues a stamped record only if it introduces an indented line.
     Plain,
 }
@@ -36,6 +39,8 @@ impl Role {
             Self::Trace
         } else if structure.is_some() {
             Self::Stamped
+        } else if shape[first.span.end as usize..].starts_with(b": ") {
+            Self::Labelled
         } else {
             Self::Plain
         }
@@ -49,7 +54,12 @@ fn has_stamp(body: &[Token], shape: &[u8], indented: bool) -> bool {
         match token.tag {
             Tag::Time => return true,
             Tag::Signal
-                if text.iter().all(u8::is_ascii_uppercase) && Cues::of(text).level.is_some() =>
+                if Cues::of(text).level.is_some_and(|level| {
+                    text.iter().all(u8::is_ascii_uppercase)
+                        || !indented
+                            && text[0].is_ascii_lowercase()
+                            && is_diagnosis(level, &shape[token.span.end as usize..])
+                }) =>
             {
                 return true;
             }
@@ -59,6 +69,11 @@ fn has_stamp(body: &[Token], shape: &[u8], indented: bool) -> bool {
         }
     }
     false
+}
+
+/// A compiler's `warning: ` or `error[E1]: `, given the text after the level.
+fn is_diagnosis(level: Level, after: &[u8]) -> bool {
+    level >= Level::Notice && (after.starts_with(b": ") || after.starts_with(b"[1]: "))
 }
 
 fn has_trace_cue(first: &Token, shape: &[u8]) -> bool {

@@ -1,13 +1,13 @@
 //! Finds the places where a stream can be cut without changing its records.
 
-use super::{Context, Records, Sink};
+use super::{Context, Records, Sink, Within};
 use crate::lex::Lexer;
 use crate::scan::Line;
 use crate::settings::Rules;
 
 pub(crate) struct Boundaries(Records<()>);
 
-/// How a line would be read after a stamped record.
+/// How a line would be read after a stamped record with a trace.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Start {
     /// It starts a record that lines can continue.
@@ -50,7 +50,7 @@ impl Boundaries {
     pub fn start(&mut self, line: &[u8], after: &[u8]) -> Start {
         let Records { scanner, lines } = &mut self.0;
         let mut probe = Probe(false);
-        lines.in_record = true;
+        lines.within = Within::Trace;
         lines.visit_with_rules(
             &scanner.line(line),
             Context {
@@ -59,7 +59,7 @@ impl Boundaries {
             },
             &mut probe,
         );
-        match (probe.0, lines.in_record) {
+        match (probe.0, lines.within == Within::Record) {
             (false, _) => Start::No,
             (true, true) => Start::Opening,
             (true, false) => Start::Single,

@@ -36,6 +36,15 @@ pub(crate) trait Sink {
     fn colours(&mut self) {}
 }
 
+/// What the next line can continue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Within {
+    Nothing,
+    Record,
+    /// A record whose last line is part of a stack trace.
+    Trace,
+}
+
 /// Reads the lines of one stream, or of one part of it that starts at a record.
 pub(crate) struct Records<P> {
     scanner: Scanner,
@@ -47,8 +56,7 @@ struct Lines<P> {
     lexer: Lexer,
     cache: Cache<P>,
     openings: Vec<(Span, Opening)>,
-    /// Whether the last record is one that lines can continue.
-    in_record: bool,
+    within: Within,
     rewriting: Option<Box<(Scanner, Vec<u8>, Vec<u8>)>>,
 }
 
@@ -68,7 +76,7 @@ impl<P> Records<P> {
             lexer: Lexer::default(),
             cache: Cache::new(cache_limit),
             openings: Vec::new(),
-            in_record: false,
+            within: Within::Nothing,
             rewriting: None,
         };
         Self {
@@ -84,22 +92,22 @@ impl<P> Records<P> {
 
     /// Makes the next line start a record, as at the start of a stream.
     pub fn end_record(&mut self) {
-        self.lines.in_record = false;
+        self.lines.within = Within::Nothing;
     }
 
     /// Whether the next line can continue a record.
-    pub fn is_in_record(&self) -> bool {
-        self.lines.in_record
+    pub fn within(&self) -> Within {
+        self.lines.within
     }
 
-    /// Restores what [`is_in_record`](Self::is_in_record) said.
-    pub fn set_in_record(&mut self, in_record: bool) {
-        self.lines.in_record = in_record;
+    /// Restores what [`within`](Self::within) said.
+    pub fn set_within(&mut self, within: Within) {
+        self.lines.within = within;
     }
 
     /// Makes the next line continue a record if it would for `other`.
     pub fn continue_as(&mut self, other: &Self) {
-        self.lines.in_record = other.lines.in_record;
+        self.lines.within = other.lines.within;
     }
 
     /// Passes the lines of `text` to `sink`. They may continue the last record of the call before.
@@ -134,7 +142,7 @@ impl<P> Lines<P> {
         match self.cache.find(hash, line) {
             Some(Action::Rewrite(rewrite)) => return Err(*rewrite),
             Some(Action::Line(role, plan)) => {
-                if !starts_record(*role, context, &mut self.in_record, sink) {
+                if !starts_record(*role, context, &mut self.within, sink) {
                     return Ok(());
                 }
                 match plan {
@@ -166,7 +174,7 @@ impl<P> Lines<P> {
         if may_cut && let Some((found, shifts)) = self.cache.stencils.find(line.shape) {
             let line = line.shifted(shifts);
             if found.guards.iter().all(|guard| guard.holds(&line)) {
-                if starts_record(found.role, context, &mut self.in_record, sink) {
+                if starts_record(found.role, context, &mut self.within, sink) {
                     sink.record(&mut found.plan, &line);
                 }
                 return Ok(());
@@ -183,7 +191,7 @@ impl<P> Lines<P> {
                 Action::Rewrite(rewrite)
             }
             Ok(role) => {
-                let starts = starts_record(role, context, &mut self.in_record, sink);
+                let starts = starts_record(role, context, &mut self.within, sink);
                 match starts.then(|| sink.first_of_shape(line, &self.lexer)) {
                     Some(plan) if may_cut && self.find_openings(line, &plan, sink) => {
                         let guards = self.lexer.guards[..].into();
@@ -273,7 +281,7 @@ impl<P> Lines<P> {
 fn starts_record(
     role: Role,
     context: Context<'_>,
-    in_record: &mut bool,
+    within: &mut Within,
     sink: &mut impl Sink,
 ) -> bool {
     let (opens, continues) = match (role, context.starts) {
@@ -284,13 +292,26 @@ fn starts_record(
         (_, Some(starts)) => (starts, !starts),
         (Role::Stamped, None) => (true, false),
         (Role::Trace, None) => (false, true),
-        (Role::Plain, None) => (false, *in_record && starts_indented(context.after)),
+        (Role::Labelled, None) if *within == Within::Trace => (false, true),
+        (Role::Plain | Role::Labelled, None) => (
+            false,
+            *within != Within::Nothing && starts_indented(context.after),
+        ),
     };
-    if continues && *in_record {
+    if continues && *within != Within::Nothing {
+        *within = if role == Role::Trace {
+            Within::Trace
+        } else {
+            Within::Record
+        };
         sink.continuation();
         return false;
     }
-    *in_record = opens;
+    *within = if opens {
+        Within::Record
+    } else {
+        Within::Nothing
+    };
     true
 }
 

@@ -128,7 +128,7 @@ impl<'a, F: FnMut(Event) -> Result<(), E>, E> Follower<'a, F, E> {
                 match bookmark {
                     Some(bookmark) if trail.offset > 0 => {
                         lines = bookmark.lines;
-                        watcher.records.set_in_record(bookmark.in_record);
+                        watcher.records.set_within(bookmark.within);
                     }
                     None if following.from_end => skipping = source.size().unwrap_or(0),
                     _ => {}
@@ -285,7 +285,7 @@ impl<'a, F: FnMut(Event) -> Result<(), E>, E> Follower<'a, F, E> {
             file: *file,
             place: self.trail.place(),
             lines: self.lines(),
-            in_record: self.watcher.records.is_in_record(),
+            within: self.watcher.records.within(),
             modified: tail.modified,
         };
         let bookmarks = &mut self.watcher.bookmarks;

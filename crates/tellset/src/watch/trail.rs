@@ -60,8 +60,7 @@ pub(super) struct Bookmark {
     pub place: Place,
     /// How many lines precede the place.
     pub lines: u64,
-    /// Whether the next line can continue a record.
-    pub in_record: bool,
+    pub within: crate::records::Within,
     /// When the file was last written. Rotated files that are younger have not been read.
     pub modified: SystemTime,
 }

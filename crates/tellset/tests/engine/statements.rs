@@ -204,6 +204,29 @@ fn a_stack_trace_belongs_to_its_record() {
 }
 
 #[test]
+fn the_last_line_of_a_trace_need_not_name_a_known_exception() {
+    let log = "10:00:01 ERROR it broke\n  File a.py\nsqlite3.Busy: locked\n10:00:02 INFO fine\neth0: link up\n";
+    assert_eq!(rows(&learn(log), log, |record| record.lines), [3, 1, 1]);
+}
+
+#[test]
+fn a_compiler_s_diagnosis_is_one_record() {
+    let log = each(
+        "a.c:1:2: error: no member named ‘{}’\n    1 | x = y;\n      |     ^",
+        "left,top corner",
+    );
+    expect(log, &["a.c:<*>:<*>: error: no member named ‘<*>’"]);
+}
+
+#[test]
+fn an_access_line_has_the_usual_names() {
+    let line =
+        r#"10.0.0.1 - - [04/Jan/2026:11:39:23 +0000] "GET /a HTTP/1.1" 200 297 "-" "curl/7""#;
+    let named = r#""GET <path> <protocol>" <status> <bytes> "<referrer>" "<agent>""#;
+    assert_eq!(learn(line).templates()[0].named(), named);
+}
+
+#[test]
 fn overrides_replace_the_guesses() {
     let settings = Settings {
         value_patterns: vec!["order (?<order>[A-Z]+)".into()],
