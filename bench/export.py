@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,19 @@ ENGINES: dict[str, tuple[str, Callable[[str], Any]]] = {
     "python": ("regex", re.compile),
     "grok": ("grok", lambda pattern: pygrok.Grok(pattern).regex_obj),
 }
+
+
+def shortlist(engine: str, expressions: list[Json]) -> Callable[[str], Iterable[int]]:
+    """Which expressions to try on a line, in order. A call to RE2 is slow, so one tries them all."""
+    if engine != "re2":
+        return lambda _: range(len(expressions))
+    options = re2.Options()
+    options.max_mem = 1 << 30
+    together = re2.Set.SearchSet(options)
+    for expression in expressions:
+        together.Add(expression["expression"])
+    together.Compile()
+    return lambda line: sorted(together.Match(line) or [])
 
 
 def raw_logs(folder: Path) -> list[Path]:
@@ -48,7 +61,9 @@ def is_same(captured: str, parsed: str) -> bool:
         return False
 
 
-def difference(line: str, row: Json, compiled: list[tuple[Any, Json]]) -> str | None:
+def difference(
+    line: str, row: Json, compiled: Iterable[tuple[Any, Json]]
+) -> str | None:
     """How the expressions' reading of `line` differs from `row`, if it does."""
     for engine, expression in compiled:
         if found := engine.search(line):
@@ -97,10 +112,12 @@ def compare(
     for name in engines:
         dialect, compile_one = ENGINES[name]
         compiled = [(compile_one(e["expression"]), e) for e in exports[dialect]]
+        to_try = shortlist(name, exports[dialect])
         for row in rows:
             if "continuation" not in row:
                 line = lines[int(row["line"]) - 1]
-                yield name, line, difference(line, row, compiled)
+                tried = map(compiled.__getitem__, to_try(line))
+                yield name, line, difference(line, row, tried)
 
 
 def main() -> int:
