@@ -136,7 +136,7 @@ def test_dragging_over_the_timeline_narrows_the_list(show):
     page.mouse.move(box["x"] + box["width"] + 5, box["y"] + 10)
     page.mouse.up()
     assert column(page, "template")[0] == "the disk is gone"
-    assert counts(page) == [1, 29]
+    assert counts(page) == [1, 30]
 
 
 @pytest.mark.parametrize(

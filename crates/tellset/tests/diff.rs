@@ -142,6 +142,16 @@ fn a_new_failure_is_not_hidden_in_an_old_variable() {
 }
 
 #[test]
+fn one_more_name_is_not_new_whatever_it_sounds_like() {
+    let before = log(&[
+        (9, "INFO user ana signed in"),
+        (9, "INFO user bo signed in"),
+    ]);
+    let after = before.clone() + &log(&[(1, "INFO user manning signed in")]);
+    assert!(!of_logs(&before, &after).has_differences());
+}
+
+#[test]
 fn a_worse_level_of_an_old_statement_is_new() {
     let after = steady_and(&[(3, "ERROR request # took # ms")]);
     for found in in_every_form(&log(&STEADY), &after) {

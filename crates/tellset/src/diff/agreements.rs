@@ -1,16 +1,25 @@
 //! Finds the fields that used to agree and no longer do.
 
 use super::pairing::Pair;
-use super::samples::pattern;
-use crate::generalise::measure_samples;
+use super::samples::{has_variable_words, pattern};
+use crate::generalise::{Sample, measure_samples};
+use crate::summary::slots::Variety;
 use crate::template::Element;
 
 /// The names of the fields that share a value in every earlier record of `pair`, beyond chance,
 /// and not in every later one.
 pub(super) fn broken(pair: &Pair<'_>) -> Vec<[String; 2]> {
     let [before, after] = &pair.sides;
-    let elements = &pair.template.elements;
-    if before.is_empty() || after.is_empty() || variables(elements).nth(1).is_none() {
+    // Only slots that agree with another, or hold a constant, remember their variety.
+    let may_agree = |sample: &Sample<'_>| {
+        let varieties = &sample.entry.slots.varieties[sample.header_slots..];
+        varieties
+            .iter()
+            .any(|variety| *variety != Variety::default())
+            || has_variable_words(sample, &pair.template)
+    };
+    let has_two = variables(&pair.template.elements).nth(1).is_some();
+    if before.is_empty() || after.is_empty() || !has_two || !before.iter().all(may_agree) {
         return Vec::new();
     }
     let pattern = pattern(&pair.template);

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use super::pairing::Pair;
-use super::samples::pattern;
+use super::samples::{has_variable_words, pattern};
 use crate::form::{Atom, Tag};
 use crate::generalise::{Sample, measure_samples};
 use crate::matcher::{self, Captures, Fit};
@@ -26,6 +26,8 @@ struct Wordings<'a> {
     /// Whether some words have been forgotten.
     is_folded: bool,
     may_tell_failure: bool,
+    /// Whether a word such as `user` says that the variable holds names.
+    is_named: bool,
 }
 
 fn words<'a>(atoms: &[Atom<'a>]) -> impl Iterator<Item = &'a [u8]> {
@@ -67,18 +69,26 @@ impl<'a> Wordings<'a> {
         // Within a sentence, a word that tells of a failure never becomes a value.
         let is_in_sentence = before.is_none_or(|atom| atom.tag.is_word() && atom.depth == 0);
         self.is_folded |= is_folded;
+        self.is_named |= before.is_some_and(|atom| cues::is(atom.text, cues::NAMING));
         self.may_tell_failure |= words(atoms).any(is_failure)
             || is_folded && !is_in_sentence
             || atoms.iter().any(|atom| atom.tag.is_span());
     }
 
     fn is_closed(&self) -> bool {
-        !self.is_folded && self.wordings.len() <= MOST_WORDINGS
+        !self.is_folded && !self.is_named && self.wordings.len() <= MOST_WORDINGS
     }
 
     /// Whether `atoms`, from the side that has the wordings `own`, tell of an event unseen here.
     fn lacks(&self, atoms: &[Atom<'_>], own: &Self) -> bool {
-        let is_unseen_event = |word| !self.words.contains(word) && is_event(word);
+        // Where every wording so far has told of an event, so does the next.
+        let tell_events = || {
+            self.wordings
+                .iter()
+                .all(|words| words.iter().any(|w| is_event(w)))
+        };
+        let is_unseen_event =
+            |word| !self.words.contains(word) && (is_event(word) || tell_events());
         !self.may_tell_failure && words(atoms).any(is_failure)
             || self.is_closed() && own.is_closed() && words(atoms).any(is_unseen_event)
     }
@@ -86,7 +96,8 @@ impl<'a> Wordings<'a> {
 
 /// Moves to pairs of their own the records with an event that the other side never has there.
 pub(super) fn events<'a>(pair: &mut Pair<'a>) -> Vec<Pair<'a>> {
-    if pair.sides.iter().any(Vec::is_empty) {
+    let has_words = |sample| has_variable_words(sample, &pair.template);
+    if pair.sides.iter().any(Vec::is_empty) || !pair.sides.iter().flatten().any(has_words) {
         return Vec::new();
     }
     let pattern = pattern(&pair.template);

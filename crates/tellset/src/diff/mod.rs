@@ -105,8 +105,8 @@ pub struct Diff {
     pub after: Extent,
     /// Whether the memory budget was reached, so that rare statements may share a template.
     pub budget_reached: bool,
-    /// Reads the records of either side.
-    pub(crate) reader: Model,
+    /// Knows the settings and the header of both sides.
+    reader: Model,
 }
 
 impl Diff {
@@ -141,7 +141,17 @@ impl Diff {
         self.added().any(|new| new.template.level() >= level)
     }
 
-    /// Tells for a record of `self.reader` which of the statements it belongs to.
+    /// A model whose templates are those of the statements.
+    pub(crate) fn reader(&self) -> Model {
+        let templates: Vec<_> = self.statements.iter().map(|s| s.template.clone()).collect();
+        Model {
+            matcher: Matcher::new(templates.len(), |at| &templates[at].elements),
+            templates,
+            ..self.reader.clone()
+        }
+    }
+
+    /// Tells for a record of [`reader`](Self::reader) which of the statements it belongs to.
     pub(crate) fn router(&self) -> impl Fn(&Record<'_>) -> Option<usize> {
         let mut twins = HashMap::<TemplateId, Vec<usize>>::default();
         for (at, statement) in self.statements.iter().enumerate() {
@@ -196,8 +206,6 @@ pub fn diff(
         reader.budget_reached() || sides.iter().any(|side| side.summary.budget_reached);
     reader.summary = Summary::default();
     reader.assignments.clear();
-    reader.templates = statements.iter().map(|s| s.template.clone()).collect();
-    reader.matcher = Matcher::new(statements.len(), |at| &reader.templates[at].elements);
     let extent = |side: usize| Extent {
         records: statements.iter().fold(0u64, |sum, statement| {
             sum.saturating_add([statement.before, statement.after][side])

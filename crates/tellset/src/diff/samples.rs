@@ -146,3 +146,10 @@ pub(super) fn pattern(template: &Template) -> Vec<Element> {
     };
     template.elements.iter().map(bare).collect()
 }
+
+/// Whether `sample` has words in the variables of `template`.
+pub(super) fn has_variable_words(sample: &Sample<'_>, template: &Template) -> bool {
+    let is_word = |e: &&Element| matches!(e.piece, Piece::Constant(tag, _) if tag.is_word());
+    let words = sample.message.iter().filter(|atom| atom.tag.is_word());
+    words.count() > template.elements.iter().filter(is_word).count()
+}

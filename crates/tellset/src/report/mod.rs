@@ -60,9 +60,10 @@ impl Report {
         after: &[Source],
         progress: &Progress,
     ) -> Result<Self> {
+        let reader = diff.reader();
         let side = |side: usize, sources: &[Source], lines: u64| -> Result<Side> {
             let counts = diff.statements.iter().map(|s| [s.before, s.after][side]);
-            let survey = Survey::of(&diff.reader, counts, sources, progress, diff.router())?;
+            let survey = Survey::of(&reader, counts, sources, progress, diff.router())?;
             Ok(Side::new(sources, lines, survey))
         };
         let page = Page {

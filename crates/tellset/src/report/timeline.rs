@@ -1,6 +1,6 @@
 //! Counts records along an axis whose range is not known in advance.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::Level;
 
@@ -20,6 +20,7 @@ pub(super) struct Timelines {
     width: i64,
     /// The least and the greatest place.
     range: Option<(i64, i64)>,
+    #[serde(serialize_with = "flat")]
     buckets: Vec<Vec<Bucket>>,
     #[serde(skip)]
     steps: &'static [i64],
@@ -77,4 +78,19 @@ impl Timelines {
             });
         }
     }
+}
+
+/// Per template, one list of numbers, which a browser reads fastest: for each count that is not
+/// zero, the step from the bucket before, times three, plus the count's class; then the count.
+fn flat<S: Serializer>(templates: &[Vec<Bucket>], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(templates.iter().map(|buckets| {
+        let (mut numbers, mut previous) = (Vec::new(), 0);
+        for &(bucket, counts) in buckets {
+            for (class, count) in (0..).zip(counts).filter(|&(_, count)| count > 0) {
+                numbers.extend([3 * (bucket - previous) + class, count as i64]);
+                previous = bucket;
+            }
+        }
+        numbers
+    }))
 }

@@ -14,20 +14,27 @@ class Axis {
     Object.assign(this, { side, isTime, width, first, buckets, length: last - first + 1 });
   }
 
-  /** For each bucket, the routine records, the warnings and the errors of `someRows`. */
+  /** Calls `visit` with a bucket, a kind of record (routine, warning or error) and its count. */
+  forEachCount(row, visit) {
+    const numbers = this.buckets[row.index];
+    for (let at = 0, bucket = -this.first; at < numbers.length; at += 2) {
+      const step = Math.floor(numbers[at] / 3);
+      visit((bucket += step), numbers[at] - 3 * step, numbers[at + 1]);
+    }
+  }
+
+  /** For each bucket, how many records of each kind `someRows` have. */
   totals(someRows) {
     const totals = Array.from({ length: this.length }, () => [0, 0, 0]);
-    for (const row of someRows) {
-      for (const [bucket, counts] of this.buckets[row.index]) {
-        counts.forEach((count, kind) => (totals[bucket - this.first][kind] += count));
-      }
-    }
+    const add = (bucket, kind, count) => (totals[bucket][kind] += count);
+    for (const row of someRows) this.forEachCount(row, add);
     return totals;
   }
 
   countWithin(row, [from, to]) {
-    const isWithin = ([bucket]) => bucket - this.first >= from && bucket - this.first <= to;
-    return sum(this.buckets[row.index].filter(isWithin).map(([, counts]) => sum(counts)));
+    let total = 0;
+    this.forEachCount(row, (bucket, _, count) => (total += bucket >= from && bucket <= to ? count : 0));
+    return total;
   }
 
   /** Names the stretch from one bucket to another, both included. */

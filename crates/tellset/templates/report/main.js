@@ -29,7 +29,7 @@ function drawOverview() {
     const untimed = isTime && side.untimed > 0 && `${number(side.untimed)} without a time left out`;
     const date = isDiff && isTime && dateText(side.by_time.range[0], side.clock);
     const note = [date && `from ${date}`, rateNote(series), untimed, !isWindowed && "drag to narrow the list"].filter(Boolean).join(" · ");
-    return element("div.card", barChart(series, { title: side.title, note, height: 78, mostTicks: innerWidth / 105 / logs.length, controls, onWindow }));
+    return element("div.card", barChart(series, { title: side.title, note, height: 78, mostTicks: Math.max(4, innerWidth / 105 / logs.length), controls, onWindow }));
   };
   const cards = rows.length ? seriesOf(view.matching).map(card) : [];
   byId("overview").replaceChildren(...cards, ...(latest.records ? [discovery] : []));

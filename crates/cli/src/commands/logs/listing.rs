@@ -108,19 +108,35 @@ pub fn level_style(level: Option<Level>) -> Style {
     }
 }
 
-/// The template with its fields' names in colour, cut to `room` columns.
+/// The template with its fields' names in colour, cut to `room` columns. Before any text goes,
+/// the names that repeat a key do.
 pub fn styled(template: &Template, room: Option<usize>) -> String {
-    let show = |part| match part {
-        Part::Text(text) => terminal::printable(&text).into_owned(),
-        Part::Field(field) => format!("{FIELD}<{}>{FIELD:#}", terminal::printable(&field.name)),
-    };
-    let text: String = template.parts().into_iter().map(show).collect();
-    match room {
-        Some(room) if console::measure_text_width(&text) > room => {
-            console::truncate_str(&text, room, "…").into_owned()
+    let spell = |is_terse: bool| {
+        let mut text = String::new();
+        for part in template.parts() {
+            text += &match part {
+                Part::Text(text) => terminal::printable(&text).into_owned(),
+                Part::Field(_) if is_terse && text.ends_with('=') => format!("{FIELD}…{FIELD:#}"),
+                Part::Field(field) => {
+                    format!("{FIELD}<{}>{FIELD:#}", terminal::printable(&field.name))
+                }
+            };
         }
-        _ => text,
+        text
+    };
+    let whole = spell(false);
+    match room {
+        Some(room) if console::measure_text_width(&whole) > room => cut(spell(true), room),
+        _ => whole,
     }
+}
+
+/// `text`, or as much of it as fits `room` columns with an ellipsis.
+pub fn cut(text: String, room: usize) -> String {
+    if console::measure_text_width(&text) <= room {
+        return text;
+    }
+    console::truncate_str(&text, room, "…").into_owned()
 }
 
 fn share(count: u64, records: u64) -> String {
@@ -146,7 +162,7 @@ fn facts(model: &Model) -> String {
         return "No records.".to_owned();
     };
     format!(
-        "{}, {} ({} seen once). The last new one appeared on line {} of {}.",
+        "{}, {} ({} seen once).\nThe last new one appeared on line {} of {}.",
         counted(model.records(), "record"),
         counted(model.templates().len() as u64, "template"),
         HumanCount(model.seen_once() as u64),

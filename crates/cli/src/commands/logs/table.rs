@@ -7,7 +7,7 @@ use console::measure_text_width;
 use indicatif::HumanCount;
 use tellset::{Concern, Level, Template};
 
-use super::listing::{DIM, level_style, styled, terminal_width};
+use super::listing::{DIM, cut, level_style, styled, terminal_width};
 use crate::terminal;
 
 /// Enough of an id to tell templates apart by eye, and to name one in `--only`.
@@ -159,7 +159,7 @@ fn level_cell(template: &Template) -> String {
             format!("{level} ×{}", HumanCount(count))
         }
         Some((level, _)) => level.to_string(),
-        None if template.concern() == Concern::Failure => "!".to_owned(),
+        None if template.concern() == Concern::Failure => "failure".to_owned(),
         None => String::new(),
     }
 }
@@ -171,7 +171,7 @@ fn fitted(template: &Template, room: Option<usize>) -> Vec<String> {
     };
     // Field names have no spaces, so no colour runs across a break.
     let mut lines: Vec<String> = Vec::new();
-    for word in styled(template, Some(room * (MOST_LINES + 1))).split(' ') {
+    for word in styled(template, Some(room * MOST_LINES)).split(' ') {
         let is_full = lines.len() == MOST_LINES;
         match lines.last_mut() {
             Some(line) if is_full || measure_text_width(line) + measure_text_width(word) < room => {
@@ -180,9 +180,5 @@ fn fitted(template: &Template, room: Option<usize>) -> Vec<String> {
             _ => lines.push(word.to_owned()),
         }
     }
-    let cut = |line: String| match measure_text_width(&line) > room {
-        true => console::truncate_str(&line, room, "…").into_owned(),
-        false => line,
-    };
-    lines.into_iter().map(cut).collect()
+    lines.into_iter().map(|line| cut(line, room)).collect()
 }
