@@ -50,3 +50,8 @@ fn the_reference_is_true() {
 fn the_page_on_exact_learners_is_true() {
     assert!(run_examples("learners.md") >= 10);
 }
+
+#[test]
+fn the_page_on_sampling_is_true() {
+    assert_eq!(run_examples("sampling.md"), 2);
+}
