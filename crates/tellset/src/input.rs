@@ -26,6 +26,16 @@ pub enum Source {
     Bytes(Arc<[u8]>),
     /// A copy of a pipe, made by [`Source::rereadable`], under the pipe's name.
     Copy(String, Arc<File>),
+    /// Text that the caller supplies as it is wanted, like a pipe.
+    Stream(Arc<dyn Stream>),
+}
+
+/// What a [`Source::Stream`] reads.
+pub trait Stream: std::fmt::Debug + Send + Sync {
+    /// What messages call it.
+    fn name(&self) -> String;
+    /// Starts reading.
+    fn open(&self) -> io::Result<Box<dyn Read + Send>>;
 }
 
 impl Source {
@@ -60,6 +70,7 @@ impl Source {
             Self::Stdin => "standard input".to_owned(),
             Self::Bytes(_) => "text".to_owned(),
             Self::Copy(name, _) => name.clone(),
+            Self::Stream(stream) => stream.name(),
         }
     }
 
@@ -71,7 +82,7 @@ impl Source {
                 .ok()
                 .filter(|m| m.is_file())
                 .map(|m| m.len()),
-            Self::Stdin => None,
+            Self::Stdin | Self::Stream(_) => None,
             Self::Bytes(bytes) => Some(bytes.len() as u64),
             Self::Copy(_, file) => file.metadata().ok().map(|m| m.len()),
         }
@@ -148,6 +159,7 @@ impl Source {
         Ok(match self {
             Self::File(path) => Box::new(File::open(path).map_err(|cause| self.failed(cause))?),
             Self::Stdin => Box::new(io::stdin()),
+            Self::Stream(stream) => stream.open().map_err(|cause| self.failed(cause))?,
             Self::Bytes(bytes) => Box::new(Cursor::new(bytes.clone())),
             Self::Copy(_, file) => {
                 (&**file).rewind().map_err(|cause| self.failed(cause))?;

@@ -105,6 +105,16 @@ impl Batcher {
         self.bytes += record.raw.len() + template.map_or(0, String::len);
     }
 
+    /// Adds a row of nulls for a `line` that starts no record.
+    pub fn push_blank(&mut self, line: u64) {
+        self.line.append_value(line as i64);
+        let texts = [&mut self.file, &mut self.id, &mut self.template];
+        let rest = [&mut self.continuation, &mut self.raw];
+        texts.into_iter().chain(rest).for_each(|t| t.append_null());
+        self.other.push(Vec::new());
+        self.flagged.append_null();
+    }
+
     /// Whether no row is waiting.
     pub fn is_empty(&self) -> bool {
         self.other.is_empty()

@@ -1,0 +1,144 @@
+//! The auditor, on a learner that is written in Python or goes by a name.
+
+use std::rc::Rc;
+
+use pyo3::prelude::*;
+use pythonize::pythonize;
+use serde::Deserialize;
+use tellset_core::{Learner, Memory, Step};
+use tellset_lab::{Adapter, Error, Experiment, Language, Report, Universe, catalogue};
+
+use crate::errors::Raise;
+use crate::job;
+use crate::options::keywords;
+
+/// A `tellset.lab._State`, which never changes: each step returns another.
+#[derive(Clone)]
+struct State {
+    object: Rc<Py<PyAny>>,
+    guess: Option<String>,
+    key: Option<String>,
+    memory: Option<Memory>,
+}
+
+impl State {
+    fn new(object: Bound<'_, PyAny>) -> PyResult<Self> {
+        let (guess, key, memory): (_, _, Option<_>) = object.call_method0("observe")?.extract()?;
+        Ok(Self {
+            object: Rc::new(object.unbind()),
+            guess,
+            key,
+            memory: memory.map(|(strings, symbols)| Memory { strings, symbols }),
+        })
+    }
+
+    fn step(&mut self, method: &str, word: Option<&str>) -> PyResult<Step> {
+        let next = Python::attach(|py| {
+            Self::new(self.object.bind(py).call_method1("after", (method, word))?)
+        })?;
+        let before = std::mem::replace(self, next);
+        Ok(Step::changed_if(before.guess != self.guess))
+    }
+
+    fn covers(&self, word: &str) -> PyResult<bool> {
+        Python::attach(|py| {
+            self.object
+                .bind(py)
+                .call_method1("covers", (word,))?
+                .is_truthy()
+        })
+    }
+}
+
+impl Learner for State {
+    type Example = str;
+    type Hypothesis = Self;
+    type Error = PyErr;
+
+    fn learn(&mut self, word: &str) -> PyResult<Step> {
+        self.step("learn", Some(word))
+    }
+
+    fn pause(&mut self) -> PyResult<Step> {
+        self.step("pause", None)
+    }
+
+    fn guess(&self) -> Option<Self> {
+        self.guess.is_some().then(|| self.clone())
+    }
+}
+
+fn experiment(start: State) -> Experiment {
+    let name = |state: &State| state.guess.clone().unwrap_or_default();
+    let mut adapter = Adapter::<State>::new(name, State::covers)
+        .with_non_words(|state, word| Ok(state.step("learn_negative", Some(word)).map(drop)?));
+    if start.key.is_some() {
+        adapter = adapter.with_key(|state| state.key.clone().unwrap_or_default());
+    }
+    if start.memory.is_some() {
+        adapter = adapter.with_memory(|state| state.memory.unwrap_or_default());
+    }
+    Experiment::new(adapter.cloning(start), Universe::default())
+}
+
+#[derive(Deserialize)]
+struct Search {
+    words: Option<Vec<String>>,
+    probes: Vec<String>,
+    targets: Vec<Vec<String>>,
+    informant: bool,
+    transform: Vec<String>,
+    length: Option<usize>,
+    budget: Option<usize>,
+    mind_changes: Option<usize>,
+    memory: Option<String>,
+}
+
+impl Search {
+    fn run(self, mut experiment: Experiment) -> Result<Report, Error> {
+        let informant = experiment.universe.informant || self.informant;
+        let mut universe = self
+            .words
+            .clone()
+            .map_or(experiment.universe, Universe::new);
+        universe = universe.with_probes(self.probes.iter().chain(self.targets.iter().flatten()));
+        if !self.targets.is_empty() {
+            let finite = |words: &Vec<String>| Language::finite(words.iter().collect());
+            universe = universe.with_targets(self.targets.iter().map(finite));
+        }
+        experiment.universe = Universe {
+            informant,
+            ..universe
+        };
+        experiment = self.bounded(experiment)?;
+        for name in &self.transform {
+            experiment = self.bounded(experiment.transformed(name.parse()?)?)?;
+        }
+        experiment.report()
+    }
+
+    fn bounded(&self, mut experiment: Experiment) -> Result<Experiment, Error> {
+        let (audit, memory) = (&mut experiment.audit, self.memory.as_deref());
+        audit.length = self.length.unwrap_or(audit.length);
+        audit.budget = self.budget.unwrap_or(audit.budget);
+        audit.mind_changes = self.mind_changes.or(audit.mind_changes);
+        audit.memory = memory.map_or(Ok(audit.memory), str::parse)?;
+        Ok(experiment)
+    }
+}
+
+/// The report, and what was searched in words.
+#[pyfunction]
+pub fn audit<'py>(
+    learner: Bound<'py, PyAny>,
+    given: &Bound<'py, PyAny>,
+) -> PyResult<(Bound<'py, PyAny>, String)> {
+    let (py, search): (_, Search) = (given.py(), keywords(given)?);
+    let report = match learner.extract::<String>() {
+        Ok(name) => job::run(py, move |_| search.run(catalogue::find(&name)?))?,
+        Err(_) => search
+            .run(experiment(State::new(learner)?))
+            .map_err(Raise::raise)?,
+    };
+    Ok((pythonize(py, &report)?, report.searched.to_string()))
+}

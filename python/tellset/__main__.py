@@ -1,0 +1,18 @@
+"""The `tellset` command."""
+
+import signal
+import sys
+
+from ._native import run_command
+
+
+def main() -> int:
+    """Runs the command line and returns its exit status."""
+    # Python's handler would wait for the command to return.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    return run_command(["tellset", *sys.argv[1:]])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,172 @@
+"""Audits a learner: is it consistent, conservative, set-driven, monotonic?"""
+
+from collections.abc import Iterable, Mapping
+from collections.abc import Set as AbstractSet
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from . import _native, _sources
+from ._results import build, html_table
+from .errors import SettingError
+
+__all__ = ["Counterexample", "Learner", "Report", "Verdict", "audit"]
+
+
+class Learner(Protocol):
+    """What `audit` needs. The learner is copied with `copy.deepcopy` before each step.
+
+    It may also have `pause()`; `learn_negative(word)`, for informants; `state()`, a value whose
+    `repr` identifies all that it remembers; and `memory()`, the strings that it remembers.
+    """
+
+    def learn(self, word: str, /) -> object:
+        """Reads a word."""
+
+    def guess(self) -> object:
+        """The standing guess, or None. Guesses are compared by their `str`, or as sets."""
+
+    def covers(self, word: str, /) -> bool:
+        """Whether the standing guess contains a word."""
+
+
+def _name(value: object) -> str:
+    # Equal sets may list their members in different orders.
+    if isinstance(value, AbstractSet):
+        return "{" + ", ".join(sorted(map(repr, value))) + "}"
+    return str(value)
+
+
+@dataclass(frozen=True)
+class _State:
+    """A learner at one point of a text."""
+
+    learner: Any
+
+    def after(self, method: str, word: str | None) -> "_State":
+        if method != "learn" and not hasattr(self.learner, method):
+            return self if word is None else self.after("pause", None)
+        learner = deepcopy(self.learner)
+        getattr(learner, method)(*([] if word is None else [word]))
+        return _State(learner)
+
+    def covers(self, word: str) -> object:
+        return self.learner.covers(word)
+
+    def observe(self) -> tuple[str | None, str | None, tuple[int, int] | None]:
+        guess, key, memory = self.learner.guess(), None, None
+        if str(guess) == object.__repr__(guess):
+            raise TypeError(
+                f"a guess needs a name: give {type(guess).__name__} a __repr__"
+            )
+        if hasattr(self.learner, "state"):
+            state = self.learner.state()
+            key = _name(state) if isinstance(state, AbstractSet) else repr(state)
+        if hasattr(self.learner, "memory"):
+            strings = _sources.strings(self.learner.memory())
+            memory = len(strings), sum(map(len, strings))
+        return None if guess is None else _name(guess), key, memory
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A shortest text that breaks a criterion. In it `#` is a pause and `!word` a non-word."""
+
+    explanation: str
+    text: tuple[str, ...]
+    other_text: tuple[str, ...] | None
+    """A second text, on which the learner should have guessed alike."""
+    repeat: tuple[str, ...] | None
+    """What follows `text` again and again, if the fault shows only in the limit."""
+    word: str | None
+    """The word that a guess wrongly has or lacks."""
+    target: str | None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The outcome for one criterion."""
+
+    verdict: str
+    """`violated`; `none-found`, which proves nothing about other texts; or `proved`."""
+    counterexample: Counterexample | None
+    length: int | None
+    """For `none-found`, the length up to which all texts were tried; None for any length."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """The result of an audit."""
+
+    criteria: dict[str, Verdict] = field(repr=False)
+    unchecked: dict[str, str] = field(repr=False)
+    """The other criteria, each with the reason."""
+    searched: str
+    mind_changes: int | None
+    """The most on one text; None if some text causes them without end."""
+
+    def passes(self, criterion: str) -> bool:
+        """Whether `criterion` was checked and no counterexample was found."""
+        if criterion in self.criteria:
+            return self.criteria[criterion].verdict != "violated"
+        if criterion in self.unchecked:
+            return False
+        known = ", ".join([*self.criteria, *self.unchecked])
+        raise SettingError(f"no criterion is called {criterion!r}; choose from {known}")
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (
+                name,
+                each.verdict,
+                each.counterexample.explanation if each.counterexample else "",
+            )
+            for name, each in self.criteria.items()
+        ]
+        rows += [(name, "unchecked", reason) for name, reason in self.unchecked.items()]
+        return html_table(
+            f"Searched {self.searched}", ("criterion", "verdict", "why"), rows
+        )
+
+
+def audit(
+    learner: Learner | str,
+    words: Iterable[str] | None = None,
+    *,
+    probes: Iterable[str] = (),
+    targets: Iterable[Iterable[str]] = (),
+    informant: bool = False,
+    transform: str | Iterable[str] = (),
+    length: int | None = None,
+    budget: int | None = None,
+    mind_changes: int | None = None,
+    memory: str | None = None,
+) -> Report:
+    """Searches the texts made of `words` for a shortest counterexample to each criterion.
+
+    `learner` is one that has read nothing, or a name such as `lwa` or `chain:8`. The other
+    arguments are the options of `tellset lab audit`.
+    """
+    given = {
+        "words": None if words is None else _sources.strings(words),
+        "probes": _sources.strings(probes),
+        "targets": [_sources.strings(target) for target in targets],
+        "informant": informant,
+        "transform": _sources.strings(transform),
+        "length": length,
+        "budget": budget,
+        "mind_changes": mind_changes,
+        "memory": memory,
+    }
+    found, searched = _native.audit(
+        learner if isinstance(learner, str) else _State(learner), given
+    )
+    criteria = {name: _verdict(each) for name, each in found["criteria"].items()}
+    return Report(
+        criteria, found["unchecked"], searched, found["measured"]["mind_changes"]
+    )
+
+
+def _verdict(found: Mapping[str, Any]) -> Verdict:
+    fault = found["counterexample"]
+    return build(Verdict, found, counterexample=fault and build(Counterexample, fault))
