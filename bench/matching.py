@@ -65,7 +65,7 @@ def main() -> None:
             print(
                 f"{len(json.loads(learned)['templates'])} templates: {each * 1e6:.1f} µs a line"
             )
-            for length, lines in ((30, 2000), (300, 200), (30_000, 200)):
+            for length, lines in ((30, 50_000), (300, 500), (30_000, 200)):
                 soups = (
                     " ".join(rng.choices(words, k=length)) + "\n" for _ in range(lines)
                 )
