@@ -2,31 +2,15 @@
 
 import json
 import shutil
-import subprocess
 from collections import Counter
 from itertools import product
-from pathlib import Path
 
 import pytest
+from command import ROOT
+from command import run as tellset
 from playwright.sync_api import sync_playwright
 
-ROOT = Path(__file__).parents[2]
 APP_LOG = ROOT / "examples/app.log"
-
-
-@pytest.fixture(scope="module")
-def tellset():
-    subprocess.run(
-        ["cargo", "build", "--quiet", "-p", "tellset-cli"], cwd=ROOT, check=True
-    )
-
-    def run(*arguments, stdin=b"", status=0):
-        command = [ROOT / "target/debug/tellset", *arguments]
-        done = subprocess.run(command, input=stdin, capture_output=True, check=False)
-        assert done.returncode == status, done.stderr
-        return done
-
-    return run
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +23,7 @@ def browser():
 
 
 @pytest.fixture
-def show(tellset, browser, tmp_path):
+def show(browser, tmp_path):
     """Opens the page that a command writes. It may raise no error and load nothing else."""
     page, path, faults = browser.new_page(), tmp_path / "page.html", []
     page.on("pageerror", faults.append)
@@ -76,7 +60,7 @@ def counts(page):
     return [int(count.replace(",", "")) for count in column(page, "count")]
 
 
-def test_lists_what_learn_finds_with_errors_first(tellset, show):
+def test_lists_what_learn_finds_with_errors_first(show):
     learned = json.loads(tellset("learn", APP_LOG, "--format", "json").stdout)[
         "templates"
     ]
@@ -129,7 +113,7 @@ def test_dragging_over_the_timeline_narrows_the_list(show):
         f"2027-01-02 10:{minute:02}:00 INFO tick {minute}\n" for minute in range(60)
     )
     log += "2027-01-02 10:05:00 ERROR early fault\n2027-01-02 10:55:00 ERROR the disk is gone\n"
-    page = show("report", stdin=log.encode())
+    page = show("report", input=log.encode())
     box = page.locator("#overview .selectable").bounding_box()
     page.mouse.move(box["x"] + box["width"] * 0.505, box["y"] + 10)
     page.mouse.down()
@@ -152,16 +136,16 @@ def test_dragging_over_the_timeline_narrows_the_list(show):
 )
 def test_times_say_no_more_than_the_log(show, times, span):
     page = show(
-        "report", stdin="".join(f"{time} INFO tick\n" for time in times).encode()
+        "report", input="".join(f"{time} INFO tick\n" for time in times).encode()
     )
     assert page.text_content("#facts").endswith(f"· {span}")
 
 
-def test_a_log_without_times_or_records_and_a_model(tellset, show, tmp_path):
-    assert "per line" in show("report", stdin=b"job 1 done\njob 2 done\n").text_content(
+def test_a_log_without_times_or_records_and_a_model(show, tmp_path):
+    assert "per line" in show("report", input=b"job 1 done\njob 2 done\n").text_content(
         "#overview"
     )
-    assert show("report", stdin=b"").text_content("#rows") == "No records."
+    assert show("report", input=b"").text_content("#rows") == "No records."
     tellset("learn", APP_LOG, "--redact", "-o", tmp_path / "model")
     page = show("report", tmp_path / "model")
     assert sum(counts(page)) == 2000
@@ -191,7 +175,7 @@ def test_log_text_stays_text(show, tmp_path):
 def test_ten_thousand_templates_make_few_elements(show):
     names = ["".join(letters) for letters in product("bcdfghjklm", repeat=4)]
     log = "".join(f"q{name} w{name} x{name}=1 y{name}=2 z{name}\n" for name in names)
-    page = show("report", stdin=log.encode())
+    page = show("report", input=log.encode())
     assert page.text_content("#shown").startswith("10,000 of 10,000 templates")
     page.click("#columns .template")
     page.keyboard.press("End")
@@ -201,7 +185,7 @@ def test_ten_thousand_templates_make_few_elements(show):
     assert len(counts(page)) == 1
 
 
-def test_the_page_of_a_diff(tellset, show, halves, tmp_path):
+def test_the_page_of_a_diff(show, halves, tmp_path):
     found = json.loads(tellset("diff", *halves, "--format", "json", status=1).stdout)
     new = [statement["named"] for statement in found["new"]]
     tellset("learn", halves[0], "--redact", "-o", tmp_path / "model")
@@ -218,12 +202,12 @@ def test_an_escalation_shows_its_own_records(show, tmp_path):
     )
     (tmp_path / "before.log").write_text(usual)
     after = (usual + "10:00:59 ERROR job 77 ended\n" + usual).encode()
-    page = show("diff", tmp_path / "before.log", "-", stdin=after, status=1)
+    page = show("diff", tmp_path / "before.log", "-", input=after, status=1)
     assert (column(page, "status"), counts(page)) == (["new", "same"], [1, 100])
     assert page.locator("pre").all_text_contents() == ["10:00:59 ERROR job 77 ended"]
 
 
-def test_the_exit_status_of_diff(tellset, halves):
+def test_the_exit_status_of_diff(halves):
     before, after = halves
     assert tellset("diff", before, before).stdout == b""
     tellset("diff", before, after, "--fail-on", "error", status=1)
@@ -235,7 +219,7 @@ def test_the_exit_status_of_diff(tellset, halves):
     tellset("diff", "-", "-", status=2)
 
 
-def test_a_page_replaces_no_log_and_is_as_private_as_one(tellset, halves, tmp_path):
+def test_a_page_replaces_no_log_and_is_as_private_as_one(halves, tmp_path):
     before, after = halves
     kept = after.read_bytes()
     tellset("report", before, "-o", after, status=2)
@@ -246,8 +230,8 @@ def test_a_page_replaces_no_log_and_is_as_private_as_one(tellset, halves, tmp_pa
     assert tellset("report", before).stdout == (tmp_path / "page.html").read_bytes()
 
 
-def test_the_table_keeps_control_codes_from_the_terminal(tellset):
+def test_the_table_keeps_control_codes_from_the_terminal():
     log = "set \x1b]0;title\x07 now\nturn \u202eabout\nring \x07 and \x08 and \x9b2J\n"
-    table = tellset("learn", stdin=log.encode()).stdout.decode()
+    table = tellset("learn", input=log.encode()).stdout.decode()
     assert len(table.splitlines()) == 4
     assert all(line.isprintable() for line in table.split("\n"))

@@ -134,7 +134,8 @@ impl Serialize for Values {
 
 #[cfg(test)]
 mod tests {
-    use foldhash::HashMap;
+    use std::collections::HashMap;
+
     use rand::{RngExt, SeedableRng};
 
     use super::*;
@@ -153,14 +154,9 @@ mod tests {
             *truth.entry(value).or_default() += 1;
             assert!(values.counters.len() <= 32);
         }
-        for Counter {
-            text,
-            count,
-            missed,
-            ..
-        } in &values.counters
-        {
-            assert!((*count..=count + missed).contains(&truth[text]), "{text}");
+        for counter in values.counters.iter() {
+            let bracket = counter.count..=counter.count + counter.missed;
+            assert!(bracket.contains(&truth[&counter.text]), "{}", counter.text);
         }
         let shown = serde_json::to_value(&values).unwrap();
         assert_eq!(
