@@ -78,19 +78,29 @@ pub struct Record<'a> {
 
 #[derive(Default)]
 struct Values {
+    /// The line, then those values that are not as the line has them.
     bytes: Vec<u8>,
-    ends: Vec<usize>,
+    ranges: Vec<Range<usize>>,
 }
 
 impl Values {
     #[inline]
     fn get(&self, index: usize) -> &[u8] {
-        &self.bytes[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
+        &self.bytes[self.ranges[index].clone()]
     }
 
     #[inline]
     fn push(&mut self, place: &Place, line: &Line<'_>, is_rewritten: bool) {
-        let mut value = Cow::Borrowed(line.slice(place.span));
+        if is_rewritten || place.escaped || place.initial_only {
+            return self.push_changed(place, line, is_rewritten);
+        }
+        self.ranges
+            .push(line.offset(place.span.start)..line.offset(place.span.end));
+    }
+
+    #[inline(never)]
+    fn push_changed(&mut self, place: &Place, line: &Line<'_>, is_rewritten: bool) {
+        let (start, mut value) = (self.bytes.len(), Cow::Borrowed(line.slice(place.span)));
         if is_rewritten && let Cow::Owned(plain) = rewrite::unmarked(&value) {
             value = Cow::Owned(plain);
         }
@@ -101,7 +111,7 @@ impl Values {
             Place { escaped: true, .. } => self.bytes.extend_from_slice(&rewrite::unescape(&value)),
             _ => self.bytes.extend_from_slice(&value),
         }
-        self.ends.push(self.bytes.len());
+        self.ranges.push(start..self.bytes.len());
     }
 }
 
@@ -347,7 +357,8 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
             .is_some_and(|reading| reading.departs || !reading.expectations.iter().all(is_met));
 
         self.values.bytes.clear();
-        self.values.ends.clear();
+        self.values.bytes.extend_from_slice(line.text);
+        self.values.ranges.clear();
         let is_rewritten = line.text.as_ptr() != self.text[self.raw.start..].as_ptr();
         let header = plan.header.iter().map(|field| &field.1);
         for place in header

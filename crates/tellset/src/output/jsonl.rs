@@ -65,9 +65,23 @@ impl<'a> Jsonl<'a> {
 #[inline]
 pub(super) fn push_string(text: &[u8], out: &mut Vec<u8>) {
     // No early exit, so that the test becomes vector code.
-    if text.iter().fold(true, |plain, &byte| {
-        plain & (b' '..0x7f).contains(&byte) & (byte != b'"') & (byte != b'\\')
-    }) {
+    let is_plain = |text: &[u8]| {
+        text.iter().fold(true, |plain, &byte| {
+            plain & (b' '..0x7f).contains(&byte) & (byte != b'"') & (byte != b'\\')
+        })
+    };
+    // Overlapping words spare short values a loop over their last bytes.
+    let needs_no_escape = match (
+        text.last_chunk::<8>(),
+        text.first_chunk::<4>().zip(text.last_chunk::<4>()),
+    ) {
+        (Some(last), _) => {
+            text.as_chunks::<8>().0.iter().all(|word| is_plain(word)) & is_plain(last)
+        }
+        (_, Some((first, last))) => is_plain(first) & is_plain(last),
+        _ => is_plain(text),
+    };
+    if needs_no_escape {
         out.push(b'"');
         out.extend_from_slice(text);
         out.push(b'"');

@@ -175,7 +175,7 @@ impl<'a, F: FnMut(Event) -> Result<(), E>, E> Follower<'a, F, E> {
                 if let Some(file) = file.filter(|_| saving.is_none() && self.told.is_ok())
                     && self.unsaved_since.take_if(is_due).is_some()
                 {
-                    let state = self.watcher.clone();
+                    let state = self.watcher.snapshot();
                     saving = Some(scope.spawn(move || file.write(&state.finish()?)));
                 }
             }

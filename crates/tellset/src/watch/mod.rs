@@ -32,6 +32,7 @@ use crate::summary::{self, Summary};
 use crate::{Error, Level, Model, Options, Result, Settings, Shard, Template, TemplateId, to_text};
 use published::Cover;
 use revise::Reviser;
+use saved::Snapshot;
 use trail::Bookmark;
 
 /// A mind change: a template that was published for a record that none covered.
@@ -183,7 +184,7 @@ impl Watcher {
             mind: Mind {
                 summary: Summary::default(),
                 published: Published::new(rules),
-                reviser: Reviser::new(shares.summary),
+                reviser: Reviser::new(shares.summary / 3),
                 lines: 0,
                 lines_before: 0,
                 last: None,
@@ -249,20 +250,26 @@ impl Watcher {
     /// The model that [`learn`](crate::learn()) would find in all records so far. It also holds
     /// what [`resume`](Self::resume) needs. A watcher that began with a redacted model has none.
     pub fn model(&self) -> Result<Model> {
-        self.clone().finish()
+        self.snapshot().finish()
     }
 
-    /// As [`model`](Self::model), without a copy.
-    pub fn finish(mut self) -> Result<Model> {
-        if self.is_redacted {
-            return Err(crate::store::redacted("the model"));
+    /// The [`model`](Self::model) at the end of the stream.
+    pub fn finish(self) -> Result<Model> {
+        self.model()
+    }
+
+    fn snapshot(&self) -> Snapshot {
+        let (rules, mind) = (self.rules().clone(), &self.mind);
+        Snapshot {
+            shard: Shard {
+                readers: self.readers,
+                ..Shard::new(rules, mind.summary.clone(), mind.lines)
+            },
+            published: mind.published.for_saving(),
+            bookmarks: self.bookmarks.clone(),
+            budget: self.shares.summary,
+            is_redacted: self.is_redacted,
         }
-        self.mind.summary.settle(self.shares.summary);
-        let rules = self.rules().clone();
-        let watched = Watched::new(&self.mind, self.bookmarks);
-        let mut model = Model::new(rules, self.mind.summary, self.mind.lines)?;
-        (model.readers, model.watched) = (self.readers, Some(watched));
-        Ok(model)
     }
 }
 

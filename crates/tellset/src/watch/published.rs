@@ -4,6 +4,7 @@
 //! No header is taken back, and a template only once another is sure to include it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use foldhash::HashMap;
 
@@ -28,7 +29,7 @@ pub struct Published {
     pub(super) rules: Rules,
     /// The current one is the last.
     pub(super) headers: Vec<Header>,
-    pub(super) statements: Vec<Option<Box<Statement>>>,
+    pub(super) statements: Vec<Option<Arc<Statement>>>,
     /// For each id that is no longer current, the one that took its place.
     pub(super) successors: BTreeMap<TemplateId, TemplateId>,
     current: HashMap<TemplateId, u32>,
@@ -82,6 +83,16 @@ impl Published {
             current: HashMap::default(),
             index: Index::default(),
             bytes: 0,
+        }
+    }
+
+    /// A quick copy of just what a checkpoint holds. It can cover nothing.
+    pub(super) fn for_saving(&self) -> Self {
+        Self {
+            headers: self.headers.clone(),
+            statements: self.statements.clone(),
+            successors: self.successors.clone(),
+            ..Self::new(self.rules.clone())
         }
     }
 
@@ -199,7 +210,9 @@ impl Published {
         ids
     }
 
-    pub(super) fn insert(&mut self, statement: Statement) {
+    pub(super) fn insert(&mut self, mut statement: Statement) {
+        // Only a model's templates are exported.
+        statement.template.spelling = Default::default();
         let (number, atoms) = (
             self.statements.len() as u32,
             generic::atoms(&statement.template),
@@ -211,7 +224,7 @@ impl Published {
             self.current.insert(statement.template.id, number);
         }
         self.bytes += statement.bytes() + 64;
-        self.statements.push(Some(Box::new(statement)));
+        self.statements.push(Some(Arc::new(statement)));
     }
 
     fn retire(&mut self, number: u32, successor: &Template) -> TemplateId {
@@ -225,7 +238,7 @@ impl Published {
             self.index.remove(number, &atoms);
             self.bytes -= old.bytes();
         } else {
-            old.is_retired = true;
+            Arc::make_mut(&mut old).is_retired = true;
             *place = Some(old);
         }
         id

@@ -56,7 +56,7 @@ impl Reviser {
             model.summary.entries().len()
         };
         // A large baseline leaves room for news all the same.
-        self.budget = self.budget.max(published.bytes + self.budget / 4);
+        self.budget = self.budget.max(published.bytes + self.budget / 2);
     }
 
     pub fn is_full(&self, published: &Published) -> bool {

@@ -1,16 +1,17 @@
 //! What a checkpoint holds beside the model.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::generic;
 use super::published::{Published, Statement, last_successor};
 use super::trail::Bookmark;
-use super::{Mind, generic};
 use crate::header::Header;
 use crate::store::soundness::{is_sound_form, is_sound_template};
 use crate::summary::Summary;
-use crate::{Model, Template, TemplateId};
+use crate::{Model, Result, Shard, Template, TemplateId};
 
 /// The published templates, and how far each file has been read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,27 +32,49 @@ fn find(summary: &Summary, form: &[u8]) -> Option<usize> {
         .ok()
 }
 
-impl Watched {
-    /// The mind's summary is settled.
-    pub(super) fn new(mind: &Mind, bookmarks: Vec<Bookmark>) -> Self {
-        let save = |statement: &Statement| {
-            let mut saved = statement.clone();
+/// A watcher's state, taken quickly, so that another thread can make a checkpoint of it.
+pub(super) struct Snapshot {
+    pub shard: Shard,
+    pub published: Published,
+    pub bookmarks: Vec<Bookmark>,
+    pub budget: usize,
+    pub is_redacted: bool,
+}
+
+impl Snapshot {
+    pub fn finish(self) -> Result<Model> {
+        if self.is_redacted {
+            return Err(crate::store::redacted("the model"));
+        }
+        let mut shard = self.shard;
+        shard.summary.settle(self.budget);
+        let mut model = shard.finish()?;
+        let save = |statement| {
+            let mut saved: Statement = Arc::unwrap_or_clone(statement);
             // Words that the summary has forgotten are not kept here either.
             saved
                 .witness
-                .take_if(|form| find(&mind.summary, form).is_none());
+                .take_if(|form| find(&model.summary, form).is_none());
             saved
         };
-        let statements = mind.published.statements.iter().flatten();
-        Self {
-            lines: mind.lines,
-            headers: mind.published.headers.clone(),
-            statements: statements.map(|statement| save(statement)).collect(),
-            successors: mind.published.successors.clone(),
-            bookmarks,
-        }
+        model.watched = Some(Watched {
+            lines: model.lines,
+            headers: self.published.headers,
+            statements: self
+                .published
+                .statements
+                .into_iter()
+                .flatten()
+                .map(save)
+                .collect(),
+            successors: self.published.successors,
+            bookmarks: self.bookmarks,
+        });
+        Ok(model)
     }
+}
 
+impl Watched {
     pub(super) fn restore(self, published: &mut Published) -> Vec<Bookmark> {
         (published.headers, published.successors) = (self.headers, self.successors);
         for statement in self.statements {
