@@ -3,7 +3,7 @@
 Run from the repository's root, after `cargo build --release`:
 
     python3 bench/models.py shards|news CORPUS
-    python3 bench/models.py kills|disk|latency
+    python3 bench/models.py kills|resumes|disk|latency
     python3 bench/models.py speed [LOG...]
 
 CORPUS holds logs at any depth. `news` takes the pairs NAME.raw.log and NAME.labels, with one
@@ -50,7 +50,7 @@ def shards(tool: Tool, corpus: Path) -> None:
         rows = tool.run("parse", log).splitlines()
         starts = [json.loads(row)["line"] - 1 for row in rows] + [len(lines)]
         for seed in range(3):
-            source, models = random.Random(seed), []
+            source, models = random.Random(seed), list[Path]()
             count = min(len(starts) - 2, source.randint(1, 8))
             cuts = [0, *sorted(source.sample(starts[1:-1], count)), len(lines)]
             for start, end in pairwise(cuts):
@@ -145,9 +145,13 @@ def kills(tool: Tool) -> None:
         if process.wait() < 0:
             state = states.get(model.read_bytes(), "BROKEN")
             tally[state + ", killed in the write" * draft.exists()] += 1
-    print("update:", dict(tally))
+    print(dict(tally))
 
-    log, model = inputs.log("200-statements", 1_000_000), tool.folder / "watched"
+
+def resumes(tool: Tool) -> None:
+    """Kills a watch of a growing file at random moments, and starts it again."""
+    source = random.Random(1)
+    log, model = inputs.log("200-statements", 200_000), tool.folder / "watched"
     whole = meaning(tool.run("learn", log, "--format", "json"))
     growing, places = tool.folder / "growing.log", set()
     command = [
@@ -160,10 +164,18 @@ def kills(tool: Tool) -> None:
         "0",
     ]
     with log.open("rb") as text, growing.open("wb", buffering=0) as file:
-        for _ in range(200):
+        for turn in range(200):
             file.write(text.read(log.stat().st_size // 200 + 1))
+            before = model.exists() and model.stat().st_mtime_ns
             process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-            time.sleep(source.uniform(0, 0.1))
+            # Every other kill waits for a checkpoint, however slow the machine is.
+            while (
+                turn % 2
+                and process.poll() is None
+                and before == (model.exists() and model.stat().st_mtime_ns)
+            ):
+                time.sleep(0.001)
+            time.sleep(source.uniform(0, 0.03))
             process.kill()
             process.wait()
             places.add(records(tool, model) if model.exists() else 0)
@@ -271,7 +283,8 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
     parser.add_argument(
-        "what", choices=["shards", "news", "kills", "disk", "latency", "speed"]
+        "what",
+        choices=["shards", "news", "kills", "resumes", "disk", "latency", "speed"],
     )
     parser.add_argument("paths", type=Path, nargs="*")
     parser.add_argument("--binary", default="target/release/tellset")
@@ -290,7 +303,9 @@ def main() -> None:
         elif args.what == "speed":
             speed(tool, args.paths)
         else:
-            {"kills": kills, "disk": disk, "latency": latency}[args.what](tool)
+            {"kills": kills, "resumes": resumes, "disk": disk, "latency": latency}[
+                args.what
+            ](tool)
 
 
 if __name__ == "__main__":

@@ -70,7 +70,7 @@ pub(super) fn verify(mut file: impl Read) -> Result<Vec<u8>, Refusal> {
     match head.len() {
         0 => return Err(Refusal::Empty),
         _ if head.iter().zip(SIGNATURE).any(|(a, b)| a != b) => return Err(Refusal::Foreign),
-        ..HEAD_BYTES => return Err(damaged("it is cut short")),
+        1..HEAD_BYTES => return Err(damaged("it is cut short")),
         _ => {}
     }
     match number(&head[8..12]) as u32 {
