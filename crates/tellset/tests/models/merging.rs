@@ -79,11 +79,16 @@ fn a_model_is_not_squeezed_into_a_smaller_budget() {
     let text: String = (0..7000)
         .map(|_| [(); 6].map(|()| word()).join(" ") + "\n")
         .collect();
-    let shard = Shard::learn(&[Source::from_bytes(text)], &Options::default());
-    let refusal = Shard::merge_all([shard], Options::LEAST_MEMORY).unwrap_err();
+    let shard = Shard::learn(&[Source::from_bytes(text)], &Options::default()).unwrap();
+    let within = |memory| Shard::merge_all([Ok(shard.clone())], memory);
+    let refusal = within(Options::LEAST_MEMORY).unwrap_err().to_string();
+    let advice: usize = refusal.split(' ').nth_back(1).unwrap().parse().unwrap();
     assert!(
-        refusal.to_string().contains("raise that to 32 MiB"),
-        "{refusal}"
+        !within(advice << 20)
+            .unwrap()
+            .finish()
+            .unwrap()
+            .budget_reached()
     );
 }
 
