@@ -1,7 +1,7 @@
 """Times the Python package beside the command and its peers: python bench/python.py [LOG...]
 
-It needs a release build of both, and the packages drain3, logfold and polars.
-With --spark it also times `tellset.spark`. Each figure is the best of several runs.
+It needs a release build of both, and the packages drain3, logfold, polars and psutil.
+With --spark it times `tellset.spark` instead. Each figure is the best of several runs.
 """
 
 import argparse
@@ -11,13 +11,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
 import inputs
 import logfold
 import polars
+import psutil
 import pyarrow
 import tellset
 from drain3 import TemplateMiner
@@ -60,7 +61,11 @@ def compare(log: Path, binary: str, threads: int, clock: Callable[[], float]) ->
 
     # The name, the work, and the row to compare with.
     rows: list[tuple[str, Callable[[], object], str | None]] = [
-        ("command", lambda: subprocess.check_output(command), None),
+        (
+            "command",
+            lambda: subprocess.run(command, capture_output=True, check=True),
+            None,
+        ),
         ("learn(path)", lambda: learn(log), "command"),
         ("learn(Arrow column)", lambda: learn(column), "command"),
         ("learn(Polars column)", lambda: learn(series), "command"),
@@ -88,10 +93,15 @@ def compare(log: Path, binary: str, threads: int, clock: Callable[[], float]) ->
         print(f"  {name:24}{rates[name]:7.2f} M lines/s{ratio}", flush=True)
 
 
+def tree_cpu_time() -> float:
+    """Of this process and all below it: Spark's JVM and its Python workers."""
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return float(sum(sum(process.cpu_times()[:4]) for process in processes))
+
+
 def on_spark(log: Path, copies: int) -> None:
-    """One task at a time, timed by the wall clock, since the work is in other processes."""
     import tellset.spark
-    from pyspark.sql import SparkSession
+    from pyspark.sql import DataFrame, SparkSession
 
     os.environ.update(PYSPARK_PYTHON=sys.executable, SPARK_LOCAL_IP="127.0.0.1")
     settings: dict[str, Any] = {
@@ -103,7 +113,7 @@ def on_spark(log: Path, copies: int) -> None:
         .config(map=settings)
         .getOrCreate() as spark
     ):
-        frame = spark.read.text([str(log)] * copies)
+        frame = reduce(DataFrame.union, [spark.read.text(str(log))] * copies)
         parsed = tellset.spark.parse(frame, tellset.learn(log))
         gigabytes = copies * log.stat().st_size / 1e9
         print(f"\n{copies} copies of {log.name} on Spark, one task at a time")
@@ -113,9 +123,9 @@ def on_spark(log: Path, copies: int) -> None:
             "parse": parsed.write.format("noop").mode("overwrite").save,
         }
         for name, work in works.items():
-            pace = best(work, time.perf_counter, 2) / gigabytes
+            pace = best(work, tree_cpu_time, 2) / gigabytes
             print(
-                f"  {name:24}{1000 / pace:7.0f} MB/s {pace / 3.6:6.1f} task-hours a terabyte",
+                f"  {name:24}{1000 / pace:7.0f} MB/s {pace / 3.6:6.1f} core-hours a terabyte",
                 flush=True,
             )
 
