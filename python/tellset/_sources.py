@@ -87,7 +87,11 @@ def _arrays(column: Any) -> Iterator[Any]:
         chunks = [pa.array(column)] if is_array else pa.chunked_array(column).chunks
     for chunk in chunks:
         if pa.types.is_dictionary(chunk.type):
-            chunk = chunk.dictionary.cast(pa.large_binary()).take(chunk.indices)
+            values = chunk.dictionary
+            # Arrow cannot take from views.
+            if pa.types.is_string_view(values.type):
+                values = values.cast(pa.large_string())
+            chunk = values.take(chunk.indices)
         yield chunk
 
 

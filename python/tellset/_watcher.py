@@ -20,6 +20,8 @@ class Watcher(_native.Watcher):
     _options: Options
 
     def __new__(cls, model: Model | None = None, **options: Unpack[Options]) -> Self:
+        if not isinstance(model, Model | None):
+            raise TypeError(f"a watcher goes on from a Model, not from {model!r:.60}")
         native = model._native if model else None
         watcher = super().__new__(cls, native, _sources.keywords(options))
         watcher._options = options

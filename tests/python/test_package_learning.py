@@ -106,6 +106,12 @@ def test_bytes_that_are_not_utf8_survive_as_surrogates():
     )
 
 
+def test_a_byte_order_mark_and_crlf_are_no_part_of_a_line():
+    saved, model = "\ufeffjob 1 done\r\n", tellset.learn(["job 1 done"])
+    assert tellset.learn([saved]) == model and model.match(saved).fields == {"job": "1"}
+    assert tellset.Watcher().add(saved)[0].id == model.templates[0].id
+
+
 def test_overrides_reach_the_engine():
     model = tellset.learn(["order ABC sent"], value_patterns=r"order (?<order>[A-Z]+)")
     assert model.match("order XY sent").fields == {"order": "XY"}
@@ -134,6 +140,7 @@ def test_an_iterators_exception_comes_through():
         ("no-such.log", {}, tellset.Error, "no-such.log"),
         ("job 1 done\njob 2 done", {}, TypeError, "list of lines"),
         (["job", 7], {}, TypeError, "not int"),
+        (pd.Series([1], dtype="category"), {}, TypeError, "not Int64"),
         (pa.array([1]), {}, TypeError, "not Int64"),
         (pd.DataFrame({"line": ["job"]}), {}, TypeError, "one column"),
         (pl.DataFrame({"line": ["job"]}), {}, TypeError, "one column"),

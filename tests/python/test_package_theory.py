@@ -31,6 +31,11 @@ def test_a_stop_rule_ends_endless_words():
     assert found.stopped and found.pattern == "0 x0 1 x1 x0" and found.examples < 5000
 
 
+def test_no_words_are_refused():
+    with pytest.raises(tellset.InputError, match="no words"):
+        learn_pattern([])
+
+
 def test_an_exhausted_budget_is_no_answer():
     with pytest.raises(tellset.InputError, match="budget"):
         Pattern("x0 x1 x2 x0 x2 x1").match("ab" * 40 + "cd", budget=10)

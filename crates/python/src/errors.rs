@@ -30,6 +30,10 @@ impl Raise for Error {
             Self::Read { cause, .. } if cause.kind() == ErrorKind::NotFound => {
                 MissingFileError::new_err(message)
             }
+            // These are refusals of the content, not failures of the system.
+            Self::Read { cause, .. } if cause.kind() == ErrorKind::Other => {
+                InputError::new_err(message)
+            }
             Self::Read { .. } => FileError::new_err(message),
             Self::Write(cause) => FileError::new_err(format!("{message}: {cause}")),
             Self::Model { .. } => ModelError::new_err(message),
