@@ -28,11 +28,12 @@ fn numbers(model: &Model) -> HashMap<TemplateId, usize> {
 
 /// The most specific template of `model` that matches `sample`, by the first of `fits` that has one.
 fn covering(model: &Model, sample: &Sample<'_>, fits: &[Fit]) -> Option<usize> {
-    let (candidates, mut captures) = (model.matcher.candidates(&sample.message), Captures::new());
+    let mut captures = Captures::new();
     fits.iter().find_map(|&fit| {
-        candidates.iter().copied().find(|&number| {
+        let candidates = model.matcher.candidates(&sample.message, fit);
+        candidates.into_iter().find(|&number| {
             let elements = &model.templates[number].elements;
-            matcher::matches(elements, &sample.message, fit, &mut captures)
+            fit.suits(elements) && matcher::matches(elements, &sample.message, fit, &mut captures)
         })
     })
 }

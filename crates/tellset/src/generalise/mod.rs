@@ -7,6 +7,7 @@
 //! 5. Every message goes to the most specific template that matches it, and the templates'
 //!    fields and counts are [measured](measure) on just those messages.
 
+mod between;
 mod columns;
 mod evidence;
 mod frames;
@@ -159,7 +160,10 @@ fn assign<'m, 'a>(
                 &mut captures,
             )
         };
-        let best = matcher.candidates(&message.atoms).into_iter().find(matches);
+        let best = matcher
+            .candidates(&message.atoms, Fit::Exact)
+            .into_iter()
+            .find(matches);
         debug_assert!(
             best.is_some(),
             "a message matches the pattern of its own frame"

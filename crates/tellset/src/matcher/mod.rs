@@ -3,6 +3,7 @@
 //! Variables of any width cut a template into runs of fixed width. Each run goes to the leftmost
 //! place that it fits, which never needs to be undone, so there is no backtracking.
 
+mod heads;
 #[cfg(test)]
 mod tests;
 
@@ -14,6 +15,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::form::{Atom, Tag};
 use crate::template::{Element, Piece, Width};
+use heads::Heads;
 
 /// How far a message may depart from what a template's variables have held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,6 +25,14 @@ pub(crate) enum Fit {
     Words,
     /// Any text, or none, may stand where one token stood.
     Loose,
+}
+
+impl Fit {
+    /// Whether `elements` have words enough to stay one statement under this fit. Without this,
+    /// a lone variable would cover every record.
+    pub fn suits(self, elements: &[Element]) -> bool {
+        words(elements).take(2).count() >= self as usize
+    }
 }
 
 /// The atoms that each element of a template matched.
@@ -138,10 +148,15 @@ pub(crate) struct Matcher {
     wordless: Vec<u32>,
     /// By rank, the signature of a template's constants.
     signatures: Vec<u128>,
+    /// The templates of all long lists.
+    heads: Heads,
 }
 
 /// Up to this many candidates are quicker to match than to sift by signature.
 const FEW_CANDIDATES: usize = 8;
+
+/// A longer list is searched by how its templates begin.
+const LONGEST_LIST: usize = 64;
 
 /// A lossy set of `texts`. A message has all the bits of each template that it matches.
 fn signature<'a>(texts: impl Iterator<Item = &'a [u8]>) -> u128 {
@@ -181,6 +196,10 @@ impl Matcher {
                 None => matcher.wordless.push(rank as u32),
             }
         }
+        let lists = matcher.by_word.values().chain([&matcher.wordless]);
+        for &rank in lists.filter(|list| list.len() > LONGEST_LIST).flatten() {
+            matcher.heads.insert(template(ranked[rank as usize]), rank);
+        }
         Self { ranked, ..matcher }
     }
 
@@ -189,8 +208,8 @@ impl Matcher {
         &self.ranked
     }
 
-    /// The templates that `atoms` may match, the most specific first.
-    pub fn candidates(&self, atoms: &[Atom<'_>]) -> Vec<usize> {
+    /// The templates that `atoms` may match with this `fit`, the most specific first.
+    pub fn candidates(&self, atoms: &[Atom<'_>], fit: Fit) -> Vec<usize> {
         let words = atoms
             .iter()
             .filter(|atom| atom.tag.is_word() || atom.tag == Tag::Key);
@@ -201,6 +220,16 @@ impl Matcher {
         // No two lists share a template, but a word may repeat.
         lists.sort_unstable_by_key(|list| list.first());
         lists.dedup_by_key(|list| list.first());
+        let fitting;
+        if fit == Fit::Exact
+            && lists
+                .extract_if(.., |list| list.len() > LONGEST_LIST)
+                .count()
+                > 0
+        {
+            fitting = self.heads.fitting(atoms);
+            lists.push(&fitting);
+        }
         let present = match lists.iter().map(|list| list.len()).sum() {
             ..=FEW_CANDIDATES => u128::MAX,
             _ => signature(atoms.iter().map(|atom| atom.text)),

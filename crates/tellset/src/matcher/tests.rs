@@ -102,11 +102,12 @@ fn the_index_offers_every_match_in_order_of_specificity() {
     let matcher = Matcher::new(templates.len(), |number| &templates[number]);
     for _ in 0..300 {
         let atoms = random_atoms(&mut random);
-        let fits = |&number: &usize| {
-            reference(&templates[number], &atoms, Fit::Loose, &mut Captures::new())
-        };
-        let offered = matcher.candidates(&atoms).into_iter().filter(fits);
-        assert!(offered.eq(matcher.ranked().iter().copied().filter(fits)));
+        for fit in [Fit::Exact, Fit::Loose] {
+            let fits =
+                |&number: &usize| reference(&templates[number], &atoms, fit, &mut Captures::new());
+            let offered = matcher.candidates(&atoms, fit).into_iter().filter(fits);
+            assert!(offered.eq(matcher.ranked().iter().copied().filter(fits)));
+        }
     }
 }
 
@@ -142,7 +143,7 @@ fn few_of_many_templates_of_the_same_words_are_tried() {
             text: word.as_bytes(),
             ..atom(TOKENS[0], 0)
         });
-        let offered = matcher.candidates(&atoms.collect::<Vec<_>>());
+        let offered = matcher.candidates(&atoms.collect::<Vec<_>>(), Fit::Loose);
         assert!(offered.contains(&number) && offered.len() < 20);
     }
 }

@@ -138,6 +138,17 @@ fn lines_without_words_make_no_template_that_covers_everything() {
 }
 
 #[test]
+fn a_template_with_few_words_does_not_stretch_over_other_statements() {
+    let model = learn("nginx/1.22\ntook 5\n");
+    assert!(model.covers("took ages"));
+    assert!(
+        !model.covers("disk is full")
+            && !model.covers("full")
+            && !model.covers("took a wrong turn")
+    );
+}
+
+#[test]
 fn a_literal_wildcard_stays_a_constant() {
     expect(
         "banner <*> shown 5 times",

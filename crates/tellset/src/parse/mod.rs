@@ -1,0 +1,228 @@
+//! Reading records with a model.
+
+mod plan;
+mod record;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::chunks::{Chunk, Feed, Origin};
+use crate::lex::{Lexer, Token};
+use crate::miner::Shares;
+use crate::records::{Records, Sink};
+use crate::scan::Line;
+use crate::{Kind, Model, Options, Progress, Result, Source, Template};
+use plan::{Expectation, Plan, Reading};
+pub use record::Record;
+use record::Values;
+
+/// Reads records with a model. It caches what it works out, so keep it for the next text.
+pub struct Parser {
+    records: Records<Arc<Plan>>,
+    values: Values,
+}
+
+/// The record that is being read.
+struct Open {
+    plan: Arc<Plan>,
+    reading: Option<usize>,
+    flagged: bool,
+    raw: Range<usize>,
+    lines: Range<u64>,
+}
+
+struct Emitting<'a, F> {
+    model: &'a Model,
+    text: &'a [u8],
+    origin: Origin,
+    values: &'a mut Values,
+    /// The current line: its place in the text, and its number.
+    raw: Range<usize>,
+    line: u64,
+    next_start: usize,
+    open: Option<Open>,
+    visit: F,
+}
+
+impl Model {
+    /// Calls `visit` with each record of `sources`, in order, until it fails.
+    pub fn parse<E: From<crate::Error>>(
+        &self,
+        sources: &[Source],
+        progress: &Progress,
+        mut visit: impl FnMut(&Record<'_>) -> Result<(), E>,
+    ) -> Result<u64, E> {
+        self.parse_with_pauses(sources, progress, |record| {
+            record.map_or(Ok(()), &mut visit)
+        })
+    }
+
+    /// As [`parse`](Self::parse), and calls `visit` with `None` before it may wait for input.
+    pub(crate) fn parse_with_pauses<E: From<crate::Error>>(
+        &self,
+        sources: &[Source],
+        progress: &Progress,
+        mut visit: impl FnMut(Option<&Record<'_>>) -> Result<(), E>,
+    ) -> Result<u64, E> {
+        let (mut feed, mut chunk, mut parser) = (
+            Feed::new(sources, &self.rules, progress),
+            Chunk::default(),
+            Parser::new(self),
+        );
+        feed.is_live = true;
+        while feed.next(&mut chunk)? {
+            let mut outcome = Ok(());
+            parser.read_at(self, chunk.text(), chunk.origin, |record| {
+                if outcome.is_ok() {
+                    outcome = visit(Some(record));
+                }
+            });
+            outcome?;
+            visit(None)?;
+        }
+        Ok(feed.lines())
+    }
+
+    /// The template that covers the record `text`, if any does.
+    pub fn matching(&self, text: impl AsRef<[u8]>) -> Option<&Template> {
+        let mut found = None;
+        Parser::new(self).read(self, text.as_ref(), |record| {
+            found = found.or(record.template_number())
+        });
+        found.map(|number| &self.templates[number])
+    }
+
+    /// Whether a template covers the record `text`.
+    pub fn covers(&self, text: impl AsRef<[u8]>) -> bool {
+        self.matching(text).is_some()
+    }
+}
+
+impl Parser {
+    /// A parser for `model`, and for no other.
+    pub fn new(model: &Model) -> Self {
+        Self {
+            records: Records::new(
+                model.rules.clone(),
+                Shares::of(Options::DEFAULT_MEMORY, 1).cache,
+            ),
+            values: Values::default(),
+        }
+    }
+
+    /// Calls `visit` with each record of `text`, which holds whole records.
+    pub fn read(&mut self, model: &Model, text: &[u8], visit: impl FnMut(&Record<'_>)) {
+        self.read_at(model, text, Origin::default(), visit);
+    }
+
+    pub(crate) fn read_at(
+        &mut self,
+        model: &Model,
+        text: &[u8],
+        origin: Origin,
+        visit: impl FnMut(&Record<'_>),
+    ) {
+        let mut sink = Emitting {
+            model,
+            text,
+            origin,
+            values: &mut self.values,
+            raw: 0..0,
+            line: 0,
+            next_start: 0,
+            open: None,
+            visit,
+        };
+        self.records.end_record();
+        self.records.read(text, &mut sink);
+        sink.emit();
+    }
+}
+
+impl<F: FnMut(&Record<'_>)> Emitting<'_, F> {
+    #[inline]
+    fn emit(&mut self) {
+        let Some(open) = self.open.take() else { return };
+        let raw = &self.text[open.raw];
+        (self.visit)(&Record {
+            model: self.model,
+            plan: &open.plan,
+            reading: open.reading.map(|reading| &open.plan.readings[reading]),
+            values: self.values,
+            raw: raw.strip_suffix(b"\r").unwrap_or(raw),
+            line: self.origin.lines_in_source + open.lines.start,
+            overall_line: self.origin.lines_overall + open.lines.start,
+            lines: open.lines.end - open.lines.start,
+            source: self.origin.source,
+            flagged: open.flagged,
+        });
+    }
+}
+
+impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
+    type Plan = Arc<Plan>;
+
+    #[inline]
+    fn next_line(&mut self, raw: &[u8]) {
+        self.raw = self.next_start..self.next_start + raw.len();
+        (self.next_start, self.line) = (self.raw.end + 1, self.line + 1);
+    }
+
+    fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Arc<Plan> {
+        let mut plan = Arc::new(Plan::new(self.model, lexer));
+        self.record(&mut plan, line);
+        plan
+    }
+
+    #[inline]
+    fn record(&mut self, plan: &mut Arc<Plan>, line: &Line<'_>) {
+        self.emit();
+        let fits = |reading: &Reading| {
+            reading
+                .fixed
+                .iter()
+                .all(|(span, text)| *line.slice(*span) == **text)
+        };
+        let index = plan.readings.iter().position(fits);
+        let reading = index.map(|index| &plan.readings[index]);
+        let is_met = |expectation: &Expectation| match *expectation {
+            Expectation::Kind(span, kind) => kind.admits(Kind::of_mixed(line.slice(span))),
+            Expectation::Agreement(first, second) => line.slice(first) == line.slice(second),
+        };
+        let flagged = reading
+            .is_some_and(|reading| reading.departs || !reading.expectations.iter().all(is_met));
+
+        self.values.bytes.clear();
+        self.values.bytes.extend_from_slice(line.text);
+        self.values.ranges.clear();
+        let is_rewritten = line.text.as_ptr() != self.text[self.raw.start..].as_ptr();
+        let header = plan.header.iter().map(|field| &field.1);
+        for place in header
+            .chain([&plan.message])
+            .chain(reading.into_iter().flat_map(|reading| &reading.values))
+        {
+            self.values.push(place, line, is_rewritten);
+        }
+        self.open = Some(Open {
+            plan: plan.clone(),
+            reading: index,
+            flagged,
+            raw: self.raw.clone(),
+            lines: self.line..self.line + 1,
+        });
+    }
+
+    fn free_tokens(&self, plan: &Arc<Plan>, lexer: &Lexer, found: impl FnMut(&Token)) {
+        // Where text departs from nothing, no other value can.
+        let is_text = |token: &&Token| token.kind == Some(Kind::Text);
+        if plan.readings.iter().all(|reading| !reading.departs) {
+            lexer.slots().filter(is_text).for_each(found);
+        }
+    }
+
+    fn continuation(&mut self) {
+        if let Some(open) = &mut self.open {
+            (open.raw.end, open.lines.end) = (self.raw.end, self.line + 1);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! One record with its fields.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::plan::{Place, Plan, Reading};
+use crate::lex::rewrite;
+use crate::scan::Line;
+use crate::{Field, Level, Model, Template};
+
+/// One record, read with a model.
+#[derive(Clone, Copy)]
+pub struct Record<'a> {
+    pub(super) model: &'a Model,
+    pub(super) plan: &'a Plan,
+    pub(super) reading: Option<&'a Reading>,
+    /// The header's values, the message, then the variables' values.
+    pub(super) values: &'a Values,
+    /// The record as written, with its continuation lines and without its last line break.
+    pub raw: &'a [u8],
+    /// Its first line, from 1, within its source.
+    pub line: u64,
+    /// Its first line, counting on through all sources.
+    pub overall_line: u64,
+    /// How many lines it has.
+    pub lines: u64,
+    /// Which of the sources it is from.
+    pub source: usize,
+    /// Whether it matches its template only by breaking a field's type, width or agreement.
+    pub flagged: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Values {
+    /// The line, then those values that are not as the line has them.
+    pub(super) bytes: Vec<u8>,
+    pub(super) ranges: Vec<Range<usize>>,
+}
+
+impl Values {
+    #[inline]
+    fn get(&self, index: usize) -> &[u8] {
+        &self.bytes[self.ranges[index].clone()]
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, place: &Place, line: &Line<'_>, is_rewritten: bool) {
+        if is_rewritten || place.escaped || place.initial_only {
+            return self.push_changed(place, line, is_rewritten);
+        }
+        self.ranges
+            .push(line.offset(place.span.start)..line.offset(place.span.end));
+    }
+
+    #[inline(never)]
+    pub(super) fn push_changed(&mut self, place: &Place, line: &Line<'_>, is_rewritten: bool) {
+        let (start, mut value) = (self.bytes.len(), Cow::Borrowed(line.slice(place.span)));
+        if is_rewritten && let Cow::Owned(plain) = rewrite::unmarked(&value) {
+            value = Cow::Owned(plain);
+        }
+        match place {
+            Place {
+                initial_only: true, ..
+            } => self.bytes.extend(value.first()),
+            Place { escaped: true, .. } => self.bytes.extend_from_slice(&rewrite::unescape(&value)),
+            _ => self.bytes.extend_from_slice(&value),
+        }
+        self.ranges.push(start..self.bytes.len());
+    }
+}
+
+impl<'a> Record<'a> {
+    /// The template that covers the record, if any does.
+    pub fn template(&self) -> Option<&'a Template> {
+        self.template_number()
+            .map(|number| &self.model.templates[number])
+    }
+
+    /// Where [`Model::templates`] has the record's template.
+    pub fn template_number(&self) -> Option<usize> {
+        self.reading.map(|reading| reading.template)
+    }
+
+    /// The record's level.
+    pub fn level(&self) -> Option<Level> {
+        self.plan.level
+    }
+
+    /// The header's fields, by name.
+    pub fn header(&self) -> impl Iterator<Item = (&'a str, &'a [u8])> + use<'a> {
+        let values = self.values;
+        self.plan
+            .header
+            .iter()
+            .enumerate()
+            .map(|(index, (name, _))| (name.as_str(), values.get(index)))
+    }
+
+    /// The first line without its header.
+    pub fn message(&self) -> &'a [u8] {
+        self.values.get(self.plan.header.len())
+    }
+
+    /// The lines after the first, such as a stack trace.
+    pub fn continuation(&self) -> Option<&'a [u8]> {
+        (self.lines > 1)
+            .then(|| memchr::memchr(b'\n', self.raw).map(|feed| &self.raw[feed + 1..]))
+            .flatten()
+    }
+
+    /// Each variable's field and exact text, in the template's order. The field of a repeated
+    /// variable comes up each time.
+    pub fn variables(&self) -> impl Iterator<Item = (usize, &'a [u8])> + use<'a> {
+        let (values, first) = (self.values, self.plan.header.len() + 1);
+        let fields = self
+            .template()
+            .into_iter()
+            .flat_map(|template| template.elements.iter().filter_map(|element| element.field));
+        fields
+            .enumerate()
+            .map(move |(index, field)| (field, values.get(first + index)))
+    }
+
+    /// Each of the template's fields, once, with its exact text.
+    pub fn fields(&self) -> impl Iterator<Item = (&'a Field, &'a [u8])> + use<'a> {
+        let fields = self.template().map_or(&[][..], |template| &template.fields);
+        let mut next = 0;
+        self.variables().filter_map(move |(field, value)| {
+            (field == next).then(|| {
+                next += 1;
+                (&fields[field], value)
+            })
+        })
+    }
+}
