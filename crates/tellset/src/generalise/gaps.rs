@@ -112,11 +112,12 @@ fn join(stretches: &[Stretch<'_, '_>], depth: u8, pattern: &mut Vec<Element>) {
 
 /// Whether `atom`, which follows `pattern` in a gap, is a word that was taken for a value.
 fn is_given_up(atom: &Atom<'_>, pattern: &[Element]) -> bool {
-    let is_assigned = pattern.last().is_some_and(
-        |last| matches!(&last.piece, Piece::Constant(Tag::Punct, sign) if **sign == *b"="),
-    );
-    atom.tag.is_word()
-        && (atom.depth == 0 && !is_unit(atom) && !is_assigned || is_address(atom.text))
+    let is_type = atom.text[0].is_ascii_uppercase()
+        && atom.tag == Tag::Word
+        && pattern.last().is_some_and(
+            |last| matches!(&last.piece, Piece::Constant(Tag::Punct, sign) if **sign == *b"="),
+        );
+    atom.tag.is_word() && (atom.depth == 0 && !is_unit(atom) && !is_type || is_address(atom.text))
 }
 
 /// Joins items that are [`alike`].

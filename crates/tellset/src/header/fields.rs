@@ -1,13 +1,9 @@
 //! Names the fields of a discovered header.
 
-use std::ops::Range;
-
-use super::Step;
 use super::pieces::{Class, Piece, bracketed, level_within, trim_label};
+use super::{Fields, Step};
 use crate::form::{self, Atom, Tag};
 use crate::naming;
-
-type Fields = Vec<(String, Range<usize>)>;
 
 /// The fields in `pieces`. `steps` tells which step took which piece, so that a column has one
 /// name whatever it holds in this line.

@@ -1,10 +1,10 @@
 //! A header that the user spells out, such as `<time> [<level>] <component>:`.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
+use super::Fields;
 use crate::form::{self, Atom, Tag};
 use crate::lex::{Lexer, rewrite};
 use crate::scan::Scanner;
@@ -60,7 +60,7 @@ impl HeaderFormat {
 
     /// The fields at the start of `atoms`, and how many atoms the header has. A field runs to the
     /// text that follows it in the format or, if another field or nothing follows, to a space.
-    pub(super) fn split(&self, atoms: &[Atom<'_>]) -> Option<(Vec<(String, Range<usize>)>, usize)> {
+    pub(super) fn split(&self, atoms: &[Atom<'_>]) -> Option<(Fields, usize)> {
         let parts: Vec<Atom<'_>> = form::atoms(&self.0).collect();
         let is_time_part = |part: &Atom<'_>| {
             part.tag == Tag::Value && TIME_PARTS.iter().any(|name| name.as_bytes() == part.text)

@@ -20,6 +20,9 @@ use pieces::{Class, Piece, level_of};
 /// An anchor is among this many first pieces, and a level among this many after it.
 const REACH: usize = 8;
 
+/// Names, with the atoms of each value.
+type Fields = Vec<(String, Range<usize>)>;
+
 /// Lines whose headers begin alike.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct Family {
@@ -68,7 +71,7 @@ pub(crate) struct Header {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Split {
     /// Unique names, with the atoms of each value.
-    pub fields: Vec<(String, Range<usize>)>,
+    pub fields: Fields,
     pub message: usize,
     /// How many atoms at the start are keys and values of a structured record.
     pub keyed: usize,
@@ -250,7 +253,7 @@ impl Header {
         split
     }
 
-    fn split_text(&self, atoms: &[Atom<'_>]) -> Option<(Vec<(String, Range<usize>)>, usize)> {
+    fn split_text(&self, atoms: &[Atom<'_>]) -> Option<(Fields, usize)> {
         self.layouts.first()?;
         let mut line = Anchored::new(atoms)?;
         let layout = &self.layouts[self

@@ -1,5 +1,7 @@
 //! One JSON object per record.
 
+use std::io::{self, Write};
+
 use super::{Rows, is_number};
 use crate::{Kind, Model, Record, to_text};
 
@@ -62,6 +64,24 @@ impl<'a> Jsonl<'a> {
     }
 }
 
+/// Escapes the control characters that JSON allows raw, and that a terminal may act on.
+struct Inert;
+
+impl serde_json::ser::Formatter for Inert {
+    fn write_string_fragment<W: ?Sized + Write>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        let mut done = 0;
+        for (at, control) in text.char_indices().filter(|(_, sign)| sign.is_control()) {
+            write!(out, "{}\\u{:04x}", &text[done..at], u32::from(control))?;
+            done = at + control.len_utf8();
+        }
+        out.write_all(&text.as_bytes()[done..])
+    }
+}
+
 #[inline]
 pub(super) fn push_string(text: &[u8], out: &mut Vec<u8>) {
     // No early exit, so that the test becomes vector code.
@@ -86,7 +106,9 @@ pub(super) fn push_string(text: &[u8], out: &mut Vec<u8>) {
         out.extend_from_slice(text);
         out.push(b'"');
     } else {
-        serde_json::to_writer(out, &to_text(text)).expect("writing a string to memory cannot fail");
+        let mut writer = serde_json::Serializer::with_formatter(out, Inert);
+        serde::Serialize::serialize(&to_text(text), &mut writer)
+            .expect("writing a string to memory cannot fail");
     }
 }
 

@@ -125,11 +125,13 @@ impl<'a> Record<'a> {
     pub fn fields(&self) -> impl Iterator<Item = (&'a Field, &'a [u8])> + use<'a> {
         let fields = self.template().map_or(&[][..], |template| &template.fields);
         let mut next = 0;
-        self.variables().filter_map(move |(field, value)| {
-            (field == next).then(|| {
-                next += 1;
-                (&fields[field], value)
-            })
-        })
+        let is_first = move |&(field, _): &(usize, _)| {
+            let is_first = field == next;
+            next += usize::from(is_first);
+            is_first
+        };
+        self.variables()
+            .filter(is_first)
+            .map(|(field, value)| (&fields[field], value))
     }
 }

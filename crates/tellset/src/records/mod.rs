@@ -57,7 +57,15 @@ struct Lines<P> {
     cache: Cache<P>,
     openings: Vec<(Span, Opening)>,
     within: Within,
-    rewriting: Option<Box<(Scanner, Vec<u8>, Vec<u8>)>>,
+    rewriting: Option<Box<Rewriting>>,
+}
+
+/// Buffers for lines that are cleaned and scanned again.
+#[derive(Default)]
+struct Rewriting {
+    scanner: Scanner,
+    text: Vec<u8>,
+    clean: Vec<u8>,
 }
 
 /// What the neighbourhood says about a line.
@@ -238,7 +246,11 @@ impl<P> Lines<P> {
         sink: &mut impl Sink<Plan = P>,
     ) {
         let mut buffers = self.rewriting.take().unwrap_or_default();
-        let (scanner, text, clean) = &mut *buffers;
+        let Rewriting {
+            scanner,
+            text,
+            clean,
+        } = &mut *buffers;
         write(text);
         for _ in 0..MOST_REWRITES {
             let line = scanner.line(text);

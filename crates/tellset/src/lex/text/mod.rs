@@ -295,6 +295,10 @@ impl Walk<'_, '_> {
             end = values::compound(shape, end + 1);
         }
         (self.spaced, self.at) = (start > self.at, start);
+        // Values are forgotten, but a comparison has to see `status=failed` appear.
+        if cues::is(&shape[start..end], cues::FAILURE) && !spaced {
+            return self.push_to(Tag::Signal, end);
+        }
         self.push_value(end, values::kind_of(&shape[start..end]));
     }
 
