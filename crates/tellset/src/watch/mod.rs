@@ -22,7 +22,8 @@ pub use follow::{Event, Following};
 pub use published::Published;
 pub(crate) use saved::Watched;
 
-use crate::lex::Lexer;
+use crate::export::spelling::Syntaxes;
+use crate::lex::{Lexer, Token};
 use crate::miner::Shares;
 use crate::records::{Records, Sink};
 use crate::scan::Line;
@@ -343,6 +344,10 @@ impl Sink for Watching<'_> {
         self.mind.lines += 1;
     }
 
+    fn colours(&mut self) {
+        self.mind.summary.syntaxes.add(Syntaxes::COLOURS);
+    }
+
     fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Plan {
         let mut plan = Plan {
             adding: self.mind.summary.add_analysed(line, lexer, self.mind.lines),
@@ -350,6 +355,21 @@ impl Sink for Watching<'_> {
         };
         self.cover(&mut plan, line, lexer);
         plan
+    }
+
+    fn free_tokens(&self, plan: &Plan, lexer: &Lexer, mut found: impl FnMut(&Token)) {
+        // Another word, or another fixed token, could belong to another template.
+        if plan
+            .covers
+            .first()
+            .is_some_and(|cover| cover.fixed.is_empty())
+        {
+            self.mind.summary.free_tokens(&plan.adding, lexer, |token| {
+                if token.tag.is_slot() {
+                    found(token);
+                }
+            });
+        }
     }
 
     #[inline]
