@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::Kind;
 use crate::cues::{self, Cues};
 use crate::form::Tag;
-use crate::template::{Element, Piece};
+use crate::template::{Element, Piece, Spacing};
 
 const LONGEST_NAME: usize = 40;
 
@@ -125,6 +125,12 @@ pub(crate) fn from_context(
             assigns && (is_noun(key) || nearest.is_some_and(|sign| is_sign(sign, b"=")))
         }),
     };
+    let is_file = |key: &[u8]| key.iter().rev().take(4).any(|&byte| byte == b'.');
+    let is_tight =
+        elements[at].spacing == Spacing::Never && nearest.is_some_and(|sign| is_sign(sign, b":"));
+    if kind == Kind::Integer && is_tight && at == 2 && key.is_some_and(is_file) {
+        return "line".to_owned();
+    }
     if let Some(key) = key {
         return from_word(key);
     }
@@ -139,7 +145,7 @@ pub(crate) fn from_context(
         (_, Some(noun)) if is_number || kind == Kind::Text || cues::is(noun, cues::NAMING) => {
             from_word(noun)
         }
-        (Some(counted), _) if is_noun(counted) => from_word(counted),
+        (Some(counted), _) if is_noun(counted) && counted.ends_with(b"s") => from_word(counted),
         _ if is_number => "number".to_owned(),
         _ if matches!(kind, Kind::Text | Kind::Empty) => "value".to_owned(),
         _ => kind.name().to_owned(),

@@ -29,7 +29,7 @@ struct Family {
     /// Which piece the anchor is.
     place: usize,
     class: Class,
-    /// How the time is written.
+    /// How the time is written, and whether in brackets.
     notation: String,
 }
 
@@ -78,13 +78,14 @@ pub(crate) struct Split {
 }
 
 impl Split {
-    /// The header's level or, without one, a level that the message begins with.
+    /// The header's worst level or, without one, a level that the message begins with.
     pub fn level(&self, atoms: &[Atom<'_>]) -> Option<Level> {
         let named = self
             .fields
             .iter()
             .filter(|field| field.0.starts_with("level"))
-            .find_map(|field| Level::of(atoms.get(field.1.start)?.text));
+            .filter_map(|field| Level::of(atoms.get(field.1.start)?.text))
+            .max();
         named.or_else(|| {
             let start = &atoms[self.message..];
             let at = (0..start.len().min(8)).find(|&at| {
@@ -152,7 +153,9 @@ impl Anchored {
         let time = atoms[anchor.atoms.clone()]
             .iter()
             .find(|atom| atom.tag == Tag::Time);
-        let notation = String::from_utf8_lossy(time.map_or(b"", |time| time.text)).into_owned();
+        let mut notation = String::from_utf8_lossy(time.map_or(b"", |time| time.text)).into_owned();
+        notation
+            .extend((time.is_some() && atoms[anchor.atoms.start].tag == Tag::Open).then_some('['));
         let family = Family {
             place,
             class: anchor.class,

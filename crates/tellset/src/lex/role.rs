@@ -14,7 +14,7 @@ pub(crate) enum Role {
     Stamped,
     /// Is indented or has a trace cue. It continues a stamped record.
     Trace,
-    /// Begins with one token and a colon, as the last line of a trace does. Elsewhere it is plain.
+    /// Begins with a name and a colon, as the last line of a trace does. Elsewhere it is plain.
     Labelled,
     /// Continues a stamped record only if it introduces an indented line.
     Plain,
@@ -37,10 +37,10 @@ impl Role {
             Self::Stamped
         } else if indented || has_trace_cue(first, shape) {
             Self::Trace
+        } else if may_name_exception(first, shape) {
+            Self::Labelled
         } else if structure.is_some() {
             Self::Stamped
-        } else if shape[first.span.end as usize..].starts_with(b": ") {
-            Self::Labelled
         } else {
             Self::Plain
         }
@@ -88,6 +88,13 @@ fn has_trace_cue(first: &Token, shape: &[u8]) -> bool {
             .any(|start| line.starts_with(start.as_bytes()))
         || first.tag.is_word() && EXCEPTION_ENDS.iter().any(names_exception)
         || first.tag.is_word() && is_qualified_type(word) && line[word.len()..].starts_with(b": ")
+}
+
+/// `sqlite3.Busy: ` and `socket.timeout: `, but not `make: `.
+fn may_name_exception(first: &Token, shape: &[u8]) -> bool {
+    let name = first.shape(shape);
+    let is_plain = name.iter().all(u8::is_ascii_lowercase);
+    !is_plain && shape[first.span.end as usize..].starts_with(b": ")
 }
 
 /// `django.db.DoesNotExist`

@@ -82,14 +82,23 @@ impl serde_json::ser::Formatter for Inert {
     }
 }
 
+/// Whether JSON can hold `text` as it is. No early exit, so that this becomes vector code.
+#[inline(always)]
+fn is_plain(text: &[u8]) -> bool {
+    text.iter().fold(true, |plain, &byte| {
+        plain & (b' '..0x7f).contains(&byte) & (byte != b'"') & (byte != b'\\')
+    })
+}
+
+#[inline(always)]
+fn push_plain(text: &[u8], out: &mut Vec<u8>) {
+    out.push(b'"');
+    out.extend_from_slice(text);
+    out.push(b'"');
+}
+
 #[inline]
 pub(super) fn push_string(text: &[u8], out: &mut Vec<u8>) {
-    // No early exit, so that the test becomes vector code.
-    let is_plain = |text: &[u8]| {
-        text.iter().fold(true, |plain, &byte| {
-            plain & (b' '..0x7f).contains(&byte) & (byte != b'"') & (byte != b'\\')
-        })
-    };
     // Overlapping words spare short values a loop over their last bytes.
     let needs_no_escape = match (
         text.last_chunk::<8>(),
@@ -102,9 +111,7 @@ pub(super) fn push_string(text: &[u8], out: &mut Vec<u8>) {
         _ => is_plain(text),
     };
     if needs_no_escape {
-        out.push(b'"');
-        out.extend_from_slice(text);
-        out.push(b'"');
+        push_plain(text, out);
     } else {
         let mut writer = serde_json::Serializer::with_formatter(out, Inert);
         serde::Serialize::serialize(&to_text(text), &mut writer)
@@ -119,14 +126,23 @@ fn push_member(name: &str, text: &[u8], out: &mut Vec<u8>) {
 
 impl Rows for Jsonl<'_> {
     fn row(&mut self, record: &Record<'_>, out: &mut Vec<u8>) {
+        // One test of the line spares a test of each name and value.
+        let all_plain = is_plain(record.all_text());
+        let push_text = |text: &[u8], out: &mut Vec<u8>| match all_plain {
+            true => push_plain(text, out),
+            false => push_string(text, out),
+        };
         out.extend_from_slice(br#"{"line":"#);
         out.extend_from_slice(itoa::Buffer::new().format(record.line).as_bytes());
         out.extend_from_slice(self.files.get(record.source).map_or(&[], Vec::as_slice));
         out.extend_from_slice(br#","header":{"#);
         for (index, (name, value)) in record.header().enumerate() {
-            out.extend((index > 0).then_some(b','));
-            push_string(name.as_bytes(), out);
-            push_member(":", value, out);
+            if index > 0 {
+                out.push(b',');
+            }
+            push_text(name.as_bytes(), out);
+            out.push(b':');
+            push_text(value, out);
         }
         out.push(b'}');
         if let Some(number) = record.template_number() {
@@ -139,7 +155,7 @@ impl Rows for Jsonl<'_> {
                 {
                     out.extend_from_slice(value);
                 } else {
-                    push_string(value, out);
+                    push_text(value, out);
                 }
             }
             out.extend_from_slice(&constants.end);

@@ -157,13 +157,14 @@ impl Rows for TemplateLines {
 
 /// Whether `text` is a number as JSON and spreadsheets write it.
 fn is_number(text: &[u8]) -> bool {
-    let digits = |text: &[u8]| !text.is_empty() && text.iter().all(u8::is_ascii_digit);
-    let mut parts = text
-        .strip_prefix(b"-")
-        .unwrap_or(text)
-        .splitn(2, |&byte| byte == b'.');
-    parts
-        .next()
-        .is_some_and(|whole| digits(whole) && (whole.len() == 1 || whole[0] != b'0'))
-        && parts.next().is_none_or(digits)
+    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
+    let (whole, rest) =
+        unsigned.split_at(unsigned.iter().take_while(|b| b.is_ascii_digit()).count());
+    matches!(whole, [_] | [b'1'..=b'9', ..])
+        && match rest {
+            [b'.', fraction @ ..] => {
+                !fraction.is_empty() && fraction.iter().all(u8::is_ascii_digit)
+            }
+            _ => rest.is_empty(),
+        }
 }

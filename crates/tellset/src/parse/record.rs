@@ -43,7 +43,7 @@ impl Values {
         &self.bytes[self.ranges[index].clone()]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, place: &Place, line: &Line<'_>, is_rewritten: bool) {
         if is_rewritten || place.escaped || place.initial_only {
             return self.push_changed(place, line, is_rewritten);
@@ -79,6 +79,11 @@ impl<'a> Record<'a> {
     /// Where [`Model::templates`] has the record's template.
     pub fn template_number(&self) -> Option<usize> {
         self.reading.map(|reading| reading.template)
+    }
+
+    /// Text that holds every value, and every name that the record itself gives.
+    pub(crate) fn all_text(&self) -> &'a [u8] {
+        &self.values.bytes
     }
 
     /// The record's level.

@@ -70,13 +70,13 @@ impl<'a> Line<'a> {
     }
 
     /// The text that `span` of the shape stands for.
-    #[inline]
+    #[inline(always)]
     pub fn slice(&self, span: Span) -> &'a [u8] {
         &self.text[self.offset(span.start)..self.offset(span.end)]
     }
 
     /// Where in the text the shape's byte `at` begins.
-    #[inline]
+    #[inline(always)]
     pub fn offset(&self, at: u32) -> usize {
         let shift = self.shifts.iter().rfind(|shift| shift.from <= at);
         let at = shift.map_or(at, |shift| at - shift.from + shift.to);

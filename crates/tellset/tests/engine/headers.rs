@@ -87,6 +87,19 @@ fn after_a_level() {
 }
 
 #[test]
+fn the_worst_level_counts_wherever_it_stands() {
+    for line in [
+        r#"{"PRIORITY":"6","MESSAGE":"2026-01-02 10:00:01 ERROR the disk died"}"#,
+        "[2026-01-02 10:00:01,993: ERROR/MainProcess] the disk died",
+    ] {
+        assert_eq!(
+            learn(line).templates()[0].level(),
+            Some(tellset::Level::Error)
+        );
+    }
+}
+
+#[test]
 fn after_a_number() {
     expect(&["[   12.000345] "], "time=12.000345");
     expect(

@@ -221,6 +221,12 @@ fn the_last_line_of_a_trace_need_not_name_a_known_exception() {
 }
 
 #[test]
+fn a_program_s_own_line_is_no_end_of_a_trace() {
+    let log = "a.c:1:2: error: bad\n    1 | x\nmake: *** Error 1\n";
+    assert_eq!(rows(&learn(log), log, |record| record.lines), [2, 1]);
+}
+
+#[test]
 fn a_compiler_s_diagnosis_is_one_record() {
     let log = each(
         "a.c:1:2: error: no member named ‘{}’\n    1 | x = y;\n      |     ^",

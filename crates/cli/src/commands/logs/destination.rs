@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use tellset::{Model, Source};
 
 #[derive(clap::Args)]
 pub struct Destination {
@@ -14,8 +15,12 @@ pub struct Destination {
 }
 
 impl Destination {
+    fn file(&self) -> Option<&PathBuf> {
+        self.output.as_ref().filter(|path| path.as_os_str() != "-")
+    }
+
     pub fn is_terminal(&self) -> bool {
-        self.output.is_none() && io::stdout().is_terminal()
+        self.file().is_none() && io::stdout().is_terminal()
     }
 
     /// The file's extension, in lower case.
@@ -23,11 +28,17 @@ impl Destination {
         Some(self.output.as_ref()?.extension()?.to_str()?.to_lowercase())
     }
 
-    /// Fails if writing would replace one of `inputs`.
+    /// Fails if writing would replace one of `inputs`, or a model.
     pub fn spare(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> anyhow::Result<()> {
-        let Some(output) = self.output.as_ref().filter(|path| path.is_file()) else {
+        let Some(output) = self.file().filter(|path| path.is_file()) else {
             return Ok(());
         };
+        if Model::is_in(&Source::File(output.clone())).unwrap_or(false) {
+            bail!(
+                "{}: this is a saved model; write elsewhere",
+                output.display()
+            );
+        }
         let is_output = |input: &Path| {
             input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
         };
@@ -42,7 +53,7 @@ impl Destination {
         &self,
         write: impl FnOnce(&mut dyn Write) -> tellset::Result<T>,
     ) -> anyhow::Result<T> {
-        let Some(path) = &self.output else {
+        let Some(path) = self.file() else {
             return Ok(write(&mut io::stdout().lock())?);
         };
         let unwritable = || format!("{}: cannot write", path.display());

@@ -6,7 +6,7 @@ use std::io::{self, BufWriter, Write};
 use anstyle::{AnsiColor, Style};
 use indicatif::HumanCount;
 use tellset::output::ModelJson;
-use tellset::{Level, Model, Part, Template};
+use tellset::{Concern, Level, Model, Part, Template};
 
 use super::table::Table;
 use crate::terminal;
@@ -53,7 +53,10 @@ impl Listing {
         }
         self.print_table(model, |count| HumanCount(count).to_string())?;
         if let Some(level) = self.level
-            && model.templates().iter().all(|t| t.level() < self.level)
+            && !model
+                .templates()
+                .iter()
+                .any(|template| self.shows(template))
         {
             terminal::note(format_args!(
                 "No template has the level {level} or a worse one."
@@ -63,12 +66,17 @@ impl Listing {
         Ok(())
     }
 
+    /// A failure without a level may be of any level.
+    fn shows(&self, template: &Template) -> bool {
+        template.level() >= self.level || template.concern() == Concern::Failure
+    }
+
     /// Prints the table, with each count as `count` spells it.
     pub fn print_table(&self, model: &Model, count: impl Fn(u64) -> String) -> io::Result<()> {
         let mut templates: Vec<&Template> = model
             .templates()
             .iter()
-            .filter(|template| template.level() >= self.level)
+            .filter(|template| self.shows(template))
             .collect();
         match self.sort {
             Order::Level => templates.sort_by_cached_key(|template| template.concern()),

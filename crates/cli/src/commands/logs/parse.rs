@@ -84,8 +84,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 fn format(given: Option<Format>, destination: &Destination) -> anyhow::Result<output::Format> {
-    let implied = || clap::ValueEnum::from_str(&destination.extension()?, false).ok();
-    Ok(match given.or_else(implied).unwrap_or(Format::Jsonl) {
+    let format = match (given, destination.extension().as_deref()) {
+        (Some(format), _) => format,
+        (None, None | Some("json" | "ndjson")) => Format::Jsonl,
+        (None, Some(extension)) => clap::ValueEnum::from_str(extension, false).map_err(|_| {
+            anyhow::anyhow!("tellset writes no .{extension} files: choose with --format")
+        })?,
+    };
+    Ok(match format {
         Format::Jsonl => output::Format::Jsonl,
         Format::Csv => output::Format::Csv,
         Format::Parquet if destination.is_terminal() => {

@@ -7,10 +7,10 @@ use std::ops::Range;
 use super::rewrite::{MARK, VALUE_END, VALUE_NAME, VALUE_START};
 use super::values::{self, Compound, is_body, unspaced_len};
 use super::{Label, Pass, Token, is_space, join_into_span, skip_space};
-use crate::Kind;
 use crate::cues::{self, Cues};
 use crate::form::{LONGEST_ATOM, Tag};
 use crate::scan::{DIGITS, MIXED, PATH, REST};
+use crate::{Kind, Level};
 
 /// A list with more atoms is one value.
 const LONGEST_LIST: usize = 40;
@@ -199,6 +199,18 @@ impl Walk<'_, '_> {
             && let Some(end) = values::location(shape, at)
         {
             return self.push_value(end, Some(Kind::Path));
+        }
+        // `ERROR/MainProcess` is a level and a name.
+        let capitals = shape[at..end]
+            .iter()
+            .take_while(|byte| byte.is_ascii_uppercase())
+            .count();
+        if capitals > 2
+            && self.byte(at + capitals) == b'/'
+            && Level::of(&shape[at..at + capitals]).is_some()
+        {
+            self.push_to(Tag::Signal, at + capitals);
+            return self.push_to(Tag::Punct, at + capitals + 1);
         }
         let text = &shape[at..end];
         match values::classify(text) {
