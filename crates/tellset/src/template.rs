@@ -91,6 +91,25 @@ pub(crate) enum Spacing {
     Always,
 }
 
+/// The constant text around a field's value within one token: `/backup` in `/backup<path>`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Affixes {
+    #[serde(with = "serde_bytes")]
+    pub prefix: Box<[u8]>,
+    #[serde(with = "serde_bytes")]
+    pub suffix: Box<[u8]>,
+}
+
+impl Affixes {
+    /// What `token` has between them, if it has both.
+    #[inline]
+    pub fn strip<'a>(&self, token: &'a [u8]) -> Option<&'a [u8]> {
+        token
+            .strip_prefix(&*self.prefix)?
+            .strip_suffix(&*self.suffix)
+    }
+}
+
 /// One constant or variable of a template.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Element {
@@ -100,6 +119,9 @@ pub(crate) struct Element {
     pub spacing: Spacing,
     /// A variable's field. Variables that always agree share one.
     pub field: Option<usize>,
+    /// What a variable adds to the value of its field. Each field has a variable that adds nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub affixes: Option<Box<Affixes>>,
 }
 
 impl Element {
@@ -111,12 +133,18 @@ impl Element {
         }
     }
 
+    /// Its field, if it is a variable that holds just the field's value.
+    pub fn bare_field(&self) -> Option<usize> {
+        self.field.filter(|_| self.affixes.is_none())
+    }
+
     pub fn new(piece: Piece, depth: u8) -> Self {
         Self {
             piece,
             depth,
             spacing: Spacing::Never,
             field: None,
+            affixes: None,
         }
     }
 }
@@ -183,6 +211,8 @@ fn parts<'a>(elements: &[Element], fields: &'a [Field]) -> Vec<Part<'a>> {
                 text.push_str(&to_inert_text(constant))
             }
             Piece::Variable(_) => {
+                let affixes = element.affixes.as_deref();
+                text.extend(affixes.map(|affixes| to_inert_text(&affixes.prefix)));
                 parts.extend((!text.is_empty()).then(|| Part::Text(std::mem::take(&mut text))));
                 parts.extend(
                     element
@@ -190,6 +220,7 @@ fn parts<'a>(elements: &[Element], fields: &'a [Field]) -> Vec<Part<'a>> {
                         .and_then(|field| fields.get(field))
                         .map(Part::Field),
                 );
+                text.extend(affixes.map(|affixes| to_inert_text(&affixes.suffix)));
             }
         }
     }

@@ -183,6 +183,23 @@ fn fields_that_stop_agreeing_are_reported() {
 }
 
 #[test]
+fn a_path_that_is_no_longer_inside_another_is_reported() {
+    let before = steady_and(&[(40, "INFO copied /srv/#.pdf to /backup/srv/#.pdf")]);
+    let after = before.clone() + &log(&[(1, "INFO copied /srv/7.pdf to /backup/srv/8.pdf")]);
+    for found in in_every_form(&before, &after) {
+        let parted: Vec<_> = found
+            .changed()
+            .map(|one| &one.broken_agreements[..])
+            .collect();
+        assert_eq!(parted, [[["path", "path_2"]]]);
+    }
+    for found in in_every_form(&before, &before) {
+        assert!(!found.has_differences());
+    }
+    assert!(!of_logs(&after, &before).has_differences());
+}
+
+#[test]
 fn neither_a_longer_log_nor_a_flood_changes_the_other_rates() {
     let before = steady_and(&[(50, "WARN retry # of job")]);
     assert!(!of_logs(&before, &before.repeat(5)).has_differences());

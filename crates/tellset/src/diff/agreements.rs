@@ -16,6 +16,7 @@ pub(super) fn broken(pair: &Pair<'_>) -> Vec<[String; 2]> {
         varieties
             .iter()
             .any(|variety| *variety != Variety::default())
+            || !sample.entry.slots.embeddings.is_empty()
             || has_variable_words(sample, &pair.template)
     };
     let has_two = variables(&pair.template.elements).nth(1).is_some();

@@ -58,12 +58,13 @@ impl<'a> Message<'a> {
         self.elements.iter().zip(&self.contents).any(is_spaced)
     }
 
-    /// The keys beside the message, each with the field of its value if that is one variable.
+    /// The keys beside the message, each with the field of its value if that is one variable
+    /// without affixes.
     pub fn keys(&self) -> impl Iterator<Item = (&'a [u8], Option<usize>)> + use<'a> {
         let rest = &self.template.elements[self.elements.len()..];
         (0..rest.len()).filter_map(|at| match &rest[at].piece {
             Piece::Constant(Tag::Key, key) => {
-                Some((&**key, rest.get(at + 1).and_then(|v| v.field)))
+                Some((&**key, rest.get(at + 1).and_then(Element::bare_field)))
             }
             _ => None,
         })
@@ -93,7 +94,12 @@ impl<'a> Message<'a> {
                 ]);
                 continue;
             };
-            let group = groups.field(field, &self.variable(at, notation));
+            let value = self.variable(at, notation);
+            // Affixes are not demanded: the parser, too, matches a record that lacks them.
+            let group = match element.affixes {
+                Some(_) => format!("(?:{value})"),
+                None => groups.field(field, &value),
+            };
             // An absent value takes its whitespace with it, and is tried first, as the matcher does.
             if !self.contents[at].has(Content::EMPTY) || self.quote_around(at).is_some() {
                 out.extend([gap, group]);

@@ -11,9 +11,10 @@ use crate::export::spelling::{Content, HeaderShapes, Spelling};
 use crate::form::{Atom, Tag};
 use crate::header::Split;
 use crate::matcher::{self, Captures, Fit};
+use crate::summary::embeddings::Embeddings;
 use crate::summary::slots::{Slots, Variety};
 use crate::summary::{Entry, Tally};
-use crate::template::{self, Element, Piece, Spacing, Width};
+use crate::template::{self, Affixes, Element, Piece, Spacing, Width};
 use crate::{Field, Kind, Template, TemplateId, naming};
 
 /// The type of a value that spans `atoms`, given that of the first slot among them.
@@ -156,6 +157,8 @@ pub(super) fn template(pattern: &[Element], members: &[&Message<'_>]) -> Templat
     let mut spacings: Vec<Option<Spacing>> = vec![None; pattern.len()];
     let (mut tally, mut levels) = (Tally::NONE, BTreeMap::new());
     let (mut captures, mut classes) = (Captures::new(), HashMap::default());
+    // Between variables, by their places in the pattern.
+    let mut embeddings: Option<Embeddings> = None;
     for message in members {
         let atoms = &message.atoms;
         matcher::matches(pattern, atoms, Fit::Exact, &mut captures);
@@ -187,6 +190,17 @@ pub(super) fn template(pattern: &[Element], members: &[&Message<'_>]) -> Templat
                 );
                 seen[at].class = *classes.entry((seen[at].class, identity)).or_insert(at);
             }
+            let variable_of = |slot: usize| {
+                variables.iter().copied().find(|&at| {
+                    matches!(&atoms[captures[at].clone()], [only] if only.tag.is_slot())
+                        && used.header_slots + first_slots[at] == slot
+                })
+            };
+            let here = used.entry.slots.embeddings.renumbered(variable_of);
+            match &mut embeddings {
+                Some(known) => known.join(&here),
+                None => embeddings = Some(here),
+            }
         }
     }
 
@@ -200,7 +214,7 @@ pub(super) fn template(pattern: &[Element], members: &[&Message<'_>]) -> Templat
             element.piece = Piece::Fixed(text.into());
         }
     }
-    let fields = fields(&mut elements, &seen);
+    let fields = fields(&mut elements, &seen, &embeddings.unwrap_or_default());
     let text = template::text_of(&elements, &fields);
     let with_field = elements
         .iter()
@@ -247,29 +261,57 @@ fn add_spacings(spacings: &mut [Option<Spacing>], atoms: &[Atom<'_>], captures: 
     }
 }
 
+/// The place of the variable whose value the one at `at` repeats, and what it adds to that value.
+/// One that repeats no other is its own origin.
+fn origin<'e>(
+    at: usize,
+    seen: &[Seen<'_>],
+    embeddings: &'e Embeddings,
+) -> (usize, Option<&'e Affixes>) {
+    let first_equal = |at: usize| {
+        if seen[at].variety.rules_out_chance() {
+            seen[at].class
+        } else {
+            at
+        }
+    };
+    let parts_of = |at: usize| {
+        embeddings.iter().filter(move |embedding| {
+            embedding.variety.rules_out_chance() && first_equal(embedding.whole) == first_equal(at)
+        })
+    };
+    // The innermost part is the field, so that affixes never stack.
+    let innermost = parts_of(at).find(|embedding| {
+        seen[embedding.part].fixed == Some(None) && parts_of(embedding.part).next().is_none()
+    });
+    match innermost {
+        Some(embedding) => (first_equal(embedding.part), Some(&embedding.affixes)),
+        None => (first_equal(at), None),
+    }
+}
+
 /// Gives each variable its field.
-fn fields(elements: &mut [Element], seen: &[Seen<'_>]) -> Vec<Field> {
+fn fields(elements: &mut [Element], seen: &[Seen<'_>], embeddings: &Embeddings) -> Vec<Field> {
+    let is_variable = |element: &Element| matches!(element.piece, Piece::Variable(_));
     let mut fields: Vec<Field> = Vec::new();
-    let mut kind_before = None;
-    for (at, variable) in seen.iter().enumerate() {
-        if !matches!(elements[at].piece, Piece::Variable(_)) {
+    let mut field_by_origin = vec![None; elements.len()];
+    for at in 0..elements.len() {
+        if !is_variable(&elements[at]) {
             continue;
         }
-        let shared = elements[variable.class]
-            .field
-            .filter(|_| variable.variety.rules_out_chance());
-        elements[at].field = shared.or_else(|| {
-            let name = match variable.name {
-                b"" => naming::from_context(elements, at, variable.kind, kind_before),
+        let (origin, affixes) = origin(at, seen, embeddings);
+        let field = *field_by_origin[origin].get_or_insert_with(|| {
+            let Seen { name, kind, .. } = seen[origin];
+            let before = elements[..origin].iter().rposition(is_variable);
+            let name = match name {
+                b"" => naming::from_context(elements, origin, kind, before.map(|at| seen[at].kind)),
                 given => naming::from_word(given),
             };
-            fields.push(Field {
-                name,
-                kind: variable.kind,
-            });
-            Some(fields.len() - 1)
+            fields.push(Field { name, kind });
+            fields.len() - 1
         });
-        kind_before = Some(variable.kind);
+        elements[at].field = Some(field);
+        elements[at].affixes = affixes.cloned().map(Box::new);
     }
     naming::make_unique(fields.iter_mut().map(|field| &mut field.name));
     fields

@@ -166,7 +166,8 @@ fn assign<'m, 'a>(
             .find(matches);
         debug_assert!(
             best.is_some(),
-            "a message matches the pattern of its own frame"
+            "a message matches the pattern of its own frame: {:?}",
+            message.atoms
         );
         if let Some(best) = best {
             members[best].push(message);

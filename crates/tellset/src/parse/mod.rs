@@ -188,6 +188,9 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
         let is_met = |expectation: &Expectation| match *expectation {
             Expectation::Kind(span, kind) => kind.admits(Kind::of_mixed(line.slice(span))),
             Expectation::Agreement(first, second) => line.slice(first) == line.slice(second),
+            Expectation::Embedding(whole, part, ref affixes) => {
+                affixes.strip(line.slice(whole)) == Some(line.slice(part))
+            }
         };
         let flagged = reading
             .is_some_and(|reading| reading.departs || !reading.expectations.iter().all(is_met));

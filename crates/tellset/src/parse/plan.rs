@@ -7,7 +7,7 @@ use crate::generalise::kind_of_atoms;
 use crate::lex::Lexer;
 use crate::matcher::{self, Captures, Fit};
 use crate::scan::Span;
-use crate::template::Piece;
+use crate::template::{Affixes, Piece};
 use crate::{Kind, Level, Model, Template};
 
 /// Where a line has a value.
@@ -24,6 +24,8 @@ pub(super) struct Place {
 pub(super) enum Expectation {
     Kind(Span, Kind),
     Agreement(Span, Span),
+    /// The whole, then the part.
+    Embedding(Span, Span, Box<Affixes>),
 }
 
 /// How a record of one shape matches one template.
@@ -34,6 +36,8 @@ pub(super) struct Reading {
     pub(super) fixed: Vec<(Span, Box<[u8]>)>,
     /// One per variable.
     pub(super) values: Vec<Place>,
+    /// For each field, which of `values` is its own: that of its first variable without affixes.
+    pub(super) origins: Vec<usize>,
     pub(super) expectations: Vec<Expectation>,
     /// Whether the shape alone departs from what the template has held.
     pub(super) departs: bool,
@@ -124,7 +128,6 @@ impl Plan {
 impl Reading {
     fn new(template: &Template, captures: &Captures, atoms: &[Atom<'_>], lexer: &Lexer) -> Self {
         let mut reading = Self::default();
-        let mut first_spans = Vec::with_capacity(template.fields.len());
         for (element, range) in template.elements.iter().zip(captures) {
             if let Piece::Fixed(text) = &element.piece {
                 reading
@@ -132,14 +135,7 @@ impl Reading {
                     .push((lexer.tokens[range.start].span, text.clone()));
             }
             let Some(field) = element.field else { continue };
-            let value = place(lexer, range.clone());
-            reading.values.push(value);
-            match first_spans.get(field) {
-                Some(&first) => reading
-                    .expectations
-                    .push(Expectation::Agreement(first, value.span)),
-                None => first_spans.push(value.span),
-            }
+            reading.values.push(place(lexer, range.clone()));
             let expected = template.fields[field].kind;
             match &lexer.tokens[range.clone()] {
                 // A field that has never had a value expects nothing.
@@ -155,6 +151,32 @@ impl Reading {
                 }
             }
         }
+        reading.expect_agreements(template);
         reading
+    }
+
+    /// Finds each field's own value, and expects the field's other variables to repeat it.
+    fn expect_agreements(&mut self, template: &Template) {
+        let variables = || {
+            template
+                .elements
+                .iter()
+                .filter(|element| element.field.is_some())
+        };
+        let mut origins = vec![None; template.fields.len()];
+        for (index, element) in variables().enumerate() {
+            if let Some(field) = element.bare_field() {
+                origins[field].get_or_insert(index);
+            }
+        }
+        self.origins = origins.into_iter().flatten().collect();
+        for (index, element) in variables().enumerate() {
+            let origin = element.field.map_or(index, |field| self.origins[field]);
+            let (own, repeated) = (self.values[index].span, self.values[origin].span);
+            self.expectations.extend(match &element.affixes {
+                Some(affixes) => Some(Expectation::Embedding(own, repeated, affixes.clone())),
+                None => (origin != index).then_some(Expectation::Agreement(repeated, own)),
+            });
+        }
     }
 }

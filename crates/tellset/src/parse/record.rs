@@ -114,29 +114,29 @@ impl<'a> Record<'a> {
     }
 
     /// Each variable's field and exact text, in the template's order. The field of a repeated
-    /// variable comes up each time.
+    /// variable comes up each time. What the template has around a variable, such as `/backup` in
+    /// `/backup<*>`, is left out, unless a flagged record lacks it.
     pub fn variables(&self) -> impl Iterator<Item = (usize, &'a [u8])> + use<'a> {
         let (values, first) = (self.values, self.plan.header.len() + 1);
-        let fields = self
+        let elements = self
             .template()
             .into_iter()
-            .flat_map(|template| template.elements.iter().filter_map(|element| element.field));
-        fields
-            .enumerate()
-            .map(move |(index, field)| (field, values.get(first + index)))
+            .flat_map(|template| &template.elements);
+        let variables = elements.filter_map(|element| Some((element.field?, &element.affixes)));
+        variables.enumerate().map(move |(index, (field, affixes))| {
+            let token = values.get(first + index);
+            let stripped = affixes.as_ref().and_then(|affixes| affixes.strip(token));
+            (field, stripped.unwrap_or(token))
+        })
     }
 
     /// Each of the template's fields, once, with its exact text.
     pub fn fields(&self) -> impl Iterator<Item = (&'a Field, &'a [u8])> + use<'a> {
         let fields = self.template().map_or(&[][..], |template| &template.fields);
-        let mut next = 0;
-        let is_first = move |&(field, _): &(usize, _)| {
-            let is_first = field == next;
-            next += usize::from(is_first);
-            is_first
-        };
-        self.variables()
-            .filter(is_first)
-            .map(|(field, value)| (&fields[field], value))
+        let origins = self.reading.map_or(&[][..], |reading| &reading.origins);
+        let (values, first) = (self.values, self.plan.header.len() + 1);
+        fields
+            .iter()
+            .zip(origins.iter().map(move |origin| values.get(first + origin)))
     }
 }

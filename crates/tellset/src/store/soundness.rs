@@ -6,7 +6,7 @@ use foldhash::HashSet;
 use super::contents::Contents;
 use crate::form::{self, LONGEST_ATOM, Tag};
 use crate::summary::Entry;
-use crate::template::Piece;
+use crate::template::{Element, Piece};
 use crate::watch::Watched;
 use crate::{Template, TemplateId};
 
@@ -83,10 +83,14 @@ fn is_sound_entry(entry: &Entry) -> bool {
         entry.slots.kinds.len(),
         entry.slots.varieties.len(),
     ];
-    is_sound_form(&entry.form) && lengths == [slots.count(); 3] && entry.tally.count > 0
+    is_sound_form(&entry.form)
+        && lengths == [slots.count(); 3]
+        && entry.slots.embeddings.is_sound(lengths[0])
+        && entry.tally.count > 0
 }
 
-/// Variables, and only they, have fields, which are numbered by their first variable.
+/// Variables, and only they, have fields, which are numbered by their first variable. Each field
+/// has a variable without affixes.
 pub(crate) fn is_sound_template(template: &Template) -> bool {
     let mut fields = 0;
     let are_sound = template
@@ -105,7 +109,13 @@ pub(crate) fn is_sound_template(template: &Template) -> bool {
         Piece::Constant(tag, _) => (tag, element.depth),
         _ => (Tag::Value, element.depth),
     });
+    let bare: HashSet<usize> = template
+        .elements
+        .iter()
+        .filter_map(Element::bare_field)
+        .collect();
     are_sound
+        && bare.len() == fields
         && is_balanced(nesting)
         && template.elements.len() <= MOST_ATOMS
         && fields == template.fields.len()

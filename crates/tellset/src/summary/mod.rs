@@ -3,6 +3,7 @@
 //! Records, threads, files and machines all combine by [`Summary::absorb`], which is associative,
 //! commutative and, counts aside, idempotent once [`Summary::settle`] has run.
 
+pub(crate) mod embeddings;
 mod fold;
 pub(crate) mod slots;
 mod squeeze;
@@ -152,7 +153,7 @@ impl Summary {
             count: 1,
             first_line: number,
         };
-        let mut holes: Box<[Hole]> = lexer.slots().map(Hole::of).collect();
+        let mut holes: Box<[Hole]> = Hole::all(line, lexer).collect();
         let known = self
             .find(&lexer.form)
             .ok()

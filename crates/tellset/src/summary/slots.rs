@@ -4,8 +4,9 @@ use foldhash::HashMap;
 use tellset_core::{Pattern, Term};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::embeddings::{self, Embedding, Embeddings};
 use crate::Kind;
-use crate::lex::Token;
+use crate::lex::Lexer;
 use crate::scan::{Line, Span};
 
 /// A lossy set of the values that agreeing slots have held: one bit per hash. It saturates as soon
@@ -35,6 +36,12 @@ impl Variety {
     pub fn rules_out_chance(self) -> bool {
         self.0 == u32::MAX
     }
+
+    /// Whether `value` would leave it as it is.
+    #[inline]
+    fn has(self, value: &[u8]) -> bool {
+        self.rules_out_chance() || self.0 & Self::of(value).0 != 0
+    }
 }
 
 /// The slots of a form, joined over its records.
@@ -47,6 +54,8 @@ pub(crate) struct Slots {
     pub kinds: Box<[Kind]>,
     /// Empty for a slot that agrees with no other.
     pub varieties: Box<[Variety]>,
+    #[serde(default, skip_serializing_if = "Embeddings::is_empty")]
+    pub embeddings: Embeddings,
 }
 
 /// Where a line has a slot's value, and its type if the shape tells it.
@@ -54,6 +63,10 @@ pub(crate) struct Slots {
 pub(crate) struct Hole {
     pub span: Span,
     pub kind: Option<Kind>,
+    /// Whether the shape tells that it is a path, written without escapes.
+    pub is_path: bool,
+    /// How many slots precede it in the line, before any are folded.
+    pub place: u16,
 }
 
 impl Hole {
@@ -61,13 +74,19 @@ impl Hole {
     pub const FOLDED: Self = Self {
         span: Span { start: 0, end: 0 },
         kind: Some(Kind::Text),
+        is_path: false,
+        place: 0,
     };
 
-    pub fn of(token: &Token) -> Self {
-        Self {
+    /// The holes of the line that `lexer` has analysed.
+    pub fn all(line: &Line<'_>, lexer: &Lexer) -> impl Iterator<Item = Self> {
+        lexer.slots().enumerate().map(|(place, token)| Self {
             span: token.span,
             kind: token.kind,
-        }
+            is_path: token.kind == Some(Kind::Path)
+                && !(token.escaped && line.slice(token.span).contains(&b'\\')),
+            place: place as u16,
+        })
     }
 }
 
@@ -77,6 +96,8 @@ pub(crate) enum Check {
     Constant(Span, Box<[u8]>),
     Kind(Span, Kind),
     Agree(Span, Span, Variety),
+    /// The whole, then the part.
+    Embed(Span, Span, Box<Embedding>),
 }
 
 impl Check {
@@ -87,8 +108,12 @@ impl Check {
             Self::Kind(span, kind) => kind.admits(Kind::of_mixed(line.slice(*span))),
             Self::Agree(first, second, variety) => {
                 let value = line.slice(*first);
-                value == line.slice(*second)
-                    && (variety.rules_out_chance() || variety.0 & Variety::of(value).0 != 0)
+                value == line.slice(*second) && variety.has(value)
+            }
+            Self::Embed(whole, part, embedding) => {
+                let value = line.slice(*part);
+                embedding.affixes.strip(line.slice(*whole)) == Some(value)
+                    && embedding.variety.has(value)
             }
         }
     }
@@ -135,6 +160,7 @@ impl Slots {
                 .iter()
                 .map(|hole| Variety::of(line.slice(hole.span)))
                 .collect(),
+            embeddings: Embeddings::of(line, holes),
         };
         slots.forget_lone_varieties();
         slots
@@ -147,6 +173,7 @@ impl Slots {
                 self.kinds[slot] = self.kinds[slot].join(other.kinds[slot]);
                 self.varieties[slot] = self.varieties[slot].join(other.varieties[slot]);
             }
+            self.embeddings.join(&other.embeddings);
             self.forget_lone_varieties();
         }
     }
@@ -167,6 +194,9 @@ impl Slots {
                 .iter()
                 .map(|source| source.map_or(Variety::default(), |slot| self.varieties[slot]))
                 .collect(),
+            embeddings: self
+                .embeddings
+                .renumbered(|slot| sources.iter().position(|&source| source == Some(slot))),
         };
         slots.forget_lone_varieties();
         slots
@@ -180,7 +210,7 @@ impl Slots {
         Some(self.values.first_occurrences()[variable]).filter(|&first| first != slot)
     }
 
-    /// Whether no value of `slot` can change what is known.
+    /// Whether no value of `slot` can change what is known. The slots of an embedding are paths.
     pub fn is_free(&self, slot: usize) -> bool {
         self.kinds[slot] == Kind::Text && self.varieties[slot] == Variety::default()
     }
@@ -218,6 +248,15 @@ impl Slots {
                 checks.push(Check::Agree(a.span, b.span, self.varieties[slot]));
             }
         }
+        for embedding in self.embeddings.iter() {
+            let (whole, part) = (&holes[embedding.whole], &holes[embedding.part]);
+            embeddings::are_compared(whole, part).then_some(())?;
+            checks.push(Check::Embed(
+                whole.span,
+                part.span,
+                embedding.clone().into(),
+            ));
+        }
         Some(checks.into())
     }
 
@@ -229,6 +268,6 @@ impl Slots {
             .iter()
             .filter_map(Term::constant)
             .map(|text| text.len() + 16);
-        self.kinds.len() * 32 + constants.sum::<usize>()
+        self.kinds.len() * 32 + constants.sum::<usize>() + self.embeddings.bytes()
     }
 }

@@ -52,6 +52,7 @@ pub(super) fn entry(template: &Template) -> Entry {
             values: Pattern::new(terms),
             varieties: vec![Variety::default(); kinds.len()].into(),
             kinds: kinds.into(),
+            embeddings: Default::default(),
         },
         tally: Tally {
             count: 1,

@@ -102,7 +102,7 @@ impl Reviser {
         let split = published.split(&atoms);
         let (head, message) = atoms.split_at(split.message);
         let header_slots = head.iter().filter(|atom| atom.tag.is_slot()).count();
-        let holes: Vec<Hole> = lexer.slots().skip(header_slots).map(Hole::of).collect();
+        let holes: Vec<Hole> = Hole::all(line, lexer).skip(header_slots).collect();
         let record = Entry {
             form: packed(message),
             slots: Slots::of(line, &holes),

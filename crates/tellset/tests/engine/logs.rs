@@ -25,7 +25,7 @@ const WORDS: [&str; 20] = [
     "pool_size",
     "|",
 ];
-const VALUES: [&str; 17] = [
+const VALUES: [&str; 19] = [
     "{number}",
     "{number}",
     "{name}",
@@ -36,6 +36,8 @@ const VALUES: [&str; 17] = [
     "\"{name} {few}\"",
     "({number}, {name})",
     "/srv/{name}/{number}",
+    "{path} to /backup{path}",
+    "{path}.bak ({name}) {path}",
     "10.0.{number}.1:80",
     "{name}.example.org",
     "{phrase}",
@@ -109,6 +111,10 @@ impl Log {
     pub fn records(&mut self, count: usize) -> Vec<String> {
         let record = |_| {
             let mut text = self.statements.choose(&mut self.random).unwrap().clone();
+            // One path for the whole record, so that its places agree.
+            if text.contains("{path}") {
+                text = text.replace("{path}", &format!("/srv/{}.pdf", self.value("{number}")));
+            }
             for kind in ["{number}", "{few}", "{name}", "{phrase}"] {
                 while text.contains(kind) {
                     text = text.replacen(kind, &self.value(kind), 1);

@@ -197,6 +197,93 @@ fn fields_that_always_agree_are_one() {
     );
 }
 
+const PATHS: &str = "/srv/a,/srv/b.txt,/srv/c/1,/etc/d,/etc/e2,/var/f,/var/g/h,/opt/i,/opt/j.log";
+
+/// Each record's fields, and whether it is flagged.
+fn values(model: &tellset::Model, log: &str) -> Vec<(String, bool)> {
+    rows(model, log, |record| {
+        let values: Vec<_> = record.fields().map(|field| to_text(field.1)).collect();
+        (values.join(" "), record.flagged)
+    })
+}
+
+#[test]
+fn a_path_that_is_always_inside_another_is_one_field() {
+    for (format, named) in [
+        ("copy {} to /backup{}", "copy <path> to /backup<path>"),
+        ("copy {}.bak to {}", "copy <path>.bak to <path>"),
+        (
+            "copy '{}' to '/old{}.bak'",
+            "copy '<path>' to '/old<path>.bak'",
+        ),
+        (
+            "copy /old{}.bak to {}.bak to {} to {}",
+            "copy /old<path>.bak to <path>.bak to <path> to <path>",
+        ),
+        (
+            r#"{"msg":"copy","src":"{}","dst":"/backup{}"}"#,
+            "copy dst=/backup<src> src=<src>",
+        ),
+    ] {
+        let log = each(format, PATHS);
+        let model = learn(&log);
+        assert_eq!(model.templates()[0].named(), named);
+        let expected: Vec<_> = PATHS.split(',').map(|path| (path.into(), false)).collect();
+        assert_eq!(values(&model, &log), expected, "{format}");
+        let repeats = |record: &tellset::Record<'_>| {
+            let own = record.fields().next().unwrap().1;
+            record.variables().all(|variable| variable == (0, own))
+        };
+        assert!(!rows(&model, &log, repeats).contains(&false), "{format}");
+    }
+}
+
+#[test]
+fn a_path_inside_another_needs_every_record_and_more_than_chance() {
+    let format = "copy {} to /backup{}";
+    expect(each(format, PATHS), &["copy <*> to /backup<*>"]);
+    expect(
+        each(format, "/srv/a,/srv/b,/srv/c").repeat(9),
+        &["copy <*> to <*>"],
+    );
+    for other in ["/backup/srv/b", "/mirror/srv/a", "/srv/a", "17"] {
+        let (log, odd) = (each(format, PATHS), format!("copy /srv/a to {other}\n"));
+        expect(log.clone() + &odd, &["copy <*> to <*>"]);
+        expect(odd + &log, &["copy <*> to <*>"]);
+    }
+}
+
+#[test]
+fn a_record_whose_paths_part_is_flagged_and_keeps_its_text() {
+    let model = learn(each("copy /backup{} to {}", PATHS));
+    for (line, first) in [
+        ("copy /backup/srv/b to /srv/a", "/srv/b"),
+        ("copy /mirror/srv/a to /srv/a", "/mirror/srv/a"),
+        ("copy /srv/a to /srv/a", "/srv/a"),
+    ] {
+        assert_eq!(values(&model, line), [("/srv/a".into(), true)]);
+        let show = |record: &tellset::Record<'_>| {
+            to_text(record.variables().next().unwrap().1).into_owned()
+        };
+        assert_eq!(rows(&model, line, show), [first]);
+    }
+}
+
+#[test]
+fn a_path_inside_another_outlasts_folding() {
+    let line = |number: u32| {
+        let letter = |place: u32| char::from(b'g' + (number / 20u32.pow(place) % 20) as u8);
+        let user: String = (0..5).map(letter).collect();
+        format!("user {user} copied /srv/{number}.pdf to /backup/srv/{number}.pdf\n")
+    };
+    let log: String = (0..8000).map(line).collect();
+    expect(&log, &["user <*> copied <*> to /backup<*>"]);
+    expect(
+        log + "user other copied /srv/1.pdf to /backup/srv/2.pdf\n",
+        &["user <*> copied <*> to <*>"],
+    );
+}
+
 #[test]
 fn a_structured_record_is_its_message_and_its_keys_in_any_order() {
     let json = r#"{"msg":"served 5","a":1,"b":{"c":2}}

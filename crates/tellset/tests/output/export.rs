@@ -67,6 +67,30 @@ fn any_punctuation_gives_a_valid_expression_for_its_line() {
 }
 
 #[test]
+fn a_path_inside_another_is_captured_where_it_stands_alone() {
+    for format in [
+        "restored /backup{whole} to {part}",
+        r#"{"msg":"restored","from":"{whole}.bak","to":"{part}"}"#,
+    ] {
+        let line =
+            |whole: &str, part: &str| format.replace("{whole}", whole).replace("{part}", part);
+        let paths = (0..20).map(|number| format!("/srv/{number}.pdf"));
+        let model = learn(
+            &paths
+                .map(|path| line(&path, &path) + "\n")
+                .collect::<String>(),
+        );
+        let [field] = &model.templates()[0].fields[..] else {
+            panic!("one field in {format}");
+        };
+        for line in [line("/srv/a", "/srv/a"), line("/srv/b", "/srv/a")] {
+            let found = compiled(&model)[0].captures(line.as_bytes()).unwrap();
+            assert_eq!(&found[&*field.name], b"/srv/a", "{line}");
+        }
+    }
+}
+
+#[test]
 fn values_of_several_words_that_always_agree_are_one_field() {
     let names = [
         "Blue Kite",
