@@ -190,7 +190,7 @@ pub(super) fn frames<'a>(messages: &[Message<'a>]) -> (Vec<Frame>, Vocabulary<'a
         let is_text = text_values(message);
         let number = |&at: &u16| {
             let Atom { tag, text, .. } = atoms[usize::from(at)];
-            *numbers.entry((tag == Tag::Key, text)).or_insert_with(|| {
+            *numbers.entry((tag, text)).or_insert_with(|| {
                 vocabulary.push(Word::new(text, tag == Tag::Key));
                 vocabulary.len() as u32 - 1
             })

@@ -133,7 +133,9 @@ fn join_items(items: &[Stretch<'_, '_>], pattern: &mut Vec<Element>) {
         join(&insides, first.depth + 1, pattern);
         return pattern.push(constant(&items[0][items[0].len() - 1]));
     }
-    let is_same = |item: &Stretch<'_, '_>| !item[0].tag.is_slot() && item[0].text == first.text;
+    let is_same = |item: &Stretch<'_, '_>| {
+        !first.tag.is_slot() && (item[0].tag, item[0].text) == (first.tag, first.text)
+    };
     if items.iter().all(is_same) && !is_given_up(first, pattern) {
         return pattern.push(constant(first));
     }
