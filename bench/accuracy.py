@@ -65,7 +65,10 @@ def main() -> None:
                     for metric, value in result.items():
                         columns[metric].append(value)
             if columns:
-                means = {metric: statistics.mean(values) for metric, values in columns.items()}
+                means = {
+                    metric: statistics.mean(values)
+                    for metric, values in columns.items()
+                }
                 show(f"{folder.name}, mean of *{suffix}", means)
 
 

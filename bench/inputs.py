@@ -14,7 +14,9 @@ Maker = Callable[[random.Random], Iterator[str]]
 
 
 def word(source: random.Random, shortest: int = 3, longest: int = 9) -> str:
-    return "".join(source.choices(string.ascii_lowercase, k=source.randint(shortest, longest)))
+    return "".join(
+        source.choices(string.ascii_lowercase, k=source.randint(shortest, longest))
+    )
 
 
 def clock(source: random.Random) -> str:
@@ -31,7 +33,9 @@ def statements(count: int) -> Maker:
             source.shuffle(parts)
             formats.append(" ".join(parts))
         while True:
-            message = source.choice(formats).format(source.randrange(999), source.getrandbits(30))
+            message = source.choice(formats).format(
+                source.randrange(999), source.getrandbits(30)
+            )
             yield f"{clock(source)} INFO {message}"
 
     return make
@@ -52,8 +56,15 @@ def nested_json(source: random.Random) -> Iterator[str]:
             "time": clock(source),
             "level": "info",
             "msg": source.choice(messages),
-            "user": {"name": source.choice(names), "roles": source.sample(names, source.randrange(4))},
-            "http": {"path": f"/{source.choice(names)}", "status": 200, "ms": source.random()},
+            "user": {
+                "name": source.choice(names),
+                "roles": source.sample(names, source.randrange(4)),
+            },
+            "http": {
+                "path": f"/{source.choice(names)}",
+                "status": 200,
+                "ms": source.random(),
+            },
         }
         yield json.dumps(record, separators=(",", ":"))
 
@@ -93,6 +104,8 @@ def log(name: str, lines: int) -> Path:
         CACHE.mkdir(exist_ok=True)
         unfinished = path.with_suffix(".part")
         with unfinished.open("w", encoding="utf-8") as file:
-            file.writelines(f"{line}\n" for line in islice(MAKERS[name](random.Random(1)), lines))
+            file.writelines(
+                f"{line}\n" for line in islice(MAKERS[name](random.Random(1)), lines)
+            )
         unfinished.rename(path)
     return path

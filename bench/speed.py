@@ -66,7 +66,9 @@ def peers(logs: list[Path]) -> None:
     build = ["--manifest-path", manifest, "--target-dir", "target/peers"]
     subprocess.run(["cargo", "build", "--quiet", "--release", *build], check=True)
     names = ["tellset", "2 threads", "logfold", "logdrain", "drain3", "wc -l"]
-    print(f"{'seconds':30}", *(f"{name:>9}" for name in names), "  vs peer  2 vs 1    MB")
+    print(
+        f"{'seconds':30}", *(f"{name:>9}" for name in names), "  vs peer  2 vs 1    MB"
+    )
     ratios, gains = [], []
     for log in logs or [inputs.log(name, MILLION) for name in inputs.MAKERS]:
         one, two = (best(TELLSET, "learn", "--threads", count, log) for count in "12")
@@ -85,11 +87,17 @@ def peers(logs: list[Path]) -> None:
 def memory(logs: list[Path]) -> None:
     cases = {log.name: ([log], [log] * 10) for log in logs}
     for name, lines in [("user-names", 5 * MILLION), ("random-words", MILLION)]:
-        cases[f"{name}, {lines:,} lines"] = [inputs.log(name, lines // 10)], [inputs.log(name, lines)]
+        cases[f"{name}, {lines:,} lines"] = (
+            [inputs.log(name, lines // 10)],
+            [inputs.log(name, lines)],
+        )
     print(f"{'':32} a tenth, or once      in full, or ten times")
     for name, sizes in cases.items():
         costs = [once(TELLSET, "learn", *files) for files in sizes]
-        print(f"{name:32}", *(f"{c.seconds:7.2f} s {c.megabytes:5.0f} MB   " for c in costs))
+        print(
+            f"{name:32}",
+            *(f"{c.seconds:7.2f} s {c.megabytes:5.0f} MB   " for c in costs),
+        )
 
 
 def log_commands(log: Path, folder: Path) -> dict[str, float]:
@@ -109,7 +117,9 @@ def log_commands(log: Path, folder: Path) -> dict[str, float]:
         "merge": ["merge", model, model, "-o", folder / "merged.tellset"],
         "export": ["export", model, "--to", "regex"],
     }
-    times = {name: best(TELLSET, *arguments).seconds for name, arguments in runs.items()}
+    times = {
+        name: best(TELLSET, *arguments).seconds for name, arguments in runs.items()
+    }
     return times | {"watch": best(TELLSET, "watch", stdin=log).seconds}
 
 
@@ -121,9 +131,23 @@ def commands() -> None:
             times = log_commands(log, Path(folder))
             if log == logs[0]:
                 print(f"{'CLI, milliseconds':30}", *(f"{name:>8}" for name in times))
-            print(f"{log.name:30}", *(f"{1000 * t:8.1f}" for t in times.values()), flush=True)
+            print(
+                f"{log.name:30}",
+                *(f"{1000 * t:8.1f}" for t in times.values()),
+                flush=True,
+            )
     others: list[list[str | Path]] = [
-        ["cargo", "run", "--quiet", "--release", "-p", "tellset", "--example", "timing", *logs],
+        [
+            "cargo",
+            "run",
+            "--quiet",
+            "--release",
+            "-p",
+            "tellset",
+            "--example",
+            "timing",
+            *logs,
+        ],
         [sys.executable, "bench/python.py"],
         [sys.executable, "bench/learners.py"],
     ]
@@ -132,7 +156,9 @@ def commands() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
     parser.add_argument("what", choices=["peers", "memory", "commands"])
     parser.add_argument("logs", nargs="*", type=Path)
     arguments = parser.parse_args()
