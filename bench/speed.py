@@ -19,7 +19,7 @@ from timing import TELLSET, best, once
 MILLION = 1_000_000
 LOGDRAIN = "target/peers/release/logdrain-peer"
 # Some peers take quadratic time on some logs. They are stopped, and count as slower than the rest.
-PATIENCE = "8"
+PATIENCE = 30
 # Each prints the seconds that it takes for the whole log, without starting Python.
 LOGFOLD = """
 import sys, time, logfold
@@ -44,21 +44,19 @@ print((time.perf_counter() - start) * len(lines) / done)
 
 
 def python_peer(program: str, log: Path) -> float:
-    command: list[str | Path] = ["timeout", "60", sys.executable, "-c", program, log]
+    command: list[str | Path] = [
+        "timeout",
+        str(PATIENCE),
+        sys.executable,
+        "-c",
+        program,
+        log,
+    ]
     done = subprocess.run(command, capture_output=True, check=False)
     if done.returncode == 124:
         return math.inf
     done.check_returncode()
     return float(done.stdout)
-
-
-def logdrain(log: Path) -> float:
-    try:
-        return best("timeout", PATIENCE, LOGDRAIN, log).seconds
-    except subprocess.CalledProcessError as stopped:
-        if stopped.returncode != 124:
-            raise
-        return math.inf
 
 
 def peers(logs: list[Path]) -> None:
@@ -72,7 +70,9 @@ def peers(logs: list[Path]) -> None:
     ratios, gains = [], []
     for log in logs or [inputs.log(name, MILLION) for name in inputs.MAKERS]:
         one, two = (best(TELLSET, "learn", "--threads", count, log) for count in "12")
-        others = [python_peer(LOGFOLD, log), logdrain(log), python_peer(DRAIN3, log)]
+        logfold = python_peer(LOGFOLD, log)
+        logdrain = best(LOGDRAIN, log, patience=min(3 * logfold, PATIENCE)).seconds
+        others = [logfold, logdrain, python_peer(DRAIN3, log)]
         ratios.append(min(others) / one.seconds)
         gains.append(one.seconds / two.seconds)
         times = [one.seconds, two.seconds, *others, best("wc", "-l", log).seconds]

@@ -21,24 +21,17 @@ const BLOCK_BYTES: usize = 512 << 10;
 /// So few rows stay in the processor's cache between being joined and being read.
 const ROWS_AT_ONCE: usize = 512;
 
-/// Python's `open` leaves a file's byte order mark in its first line.
-fn unmarked(line: &[u8]) -> &[u8] {
-    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
-}
-
 /// The bytes of one line, which are none for a null.
 pub fn line<'a>(item: &'a Bound<'_, PyAny>) -> PyResult<Cow<'a, [u8]>> {
     if let Ok(text) = item.cast::<PyString>() {
         if let Ok(text) = text.to_str() {
-            return Ok(unmarked(text.as_bytes()).into());
+            return Ok(text.as_bytes().into());
         }
         let bytes = text.call_method1("encode", ("utf-8", "surrogateescape"))?;
-        return Ok(unmarked(bytes.cast::<PyBytes>()?.as_bytes())
-            .to_vec()
-            .into());
+        return Ok(bytes.cast::<PyBytes>()?.as_bytes().to_vec().into());
     }
     if let Ok(bytes) = item.cast::<PyBytes>() {
-        return Ok(unmarked(bytes.as_bytes()).into());
+        return Ok(bytes.as_bytes().into());
     }
     let kind = item.get_type().name()?;
     let is_nan = item.cast::<PyFloat>().is_ok_and(|f| f.value().is_nan());
@@ -61,7 +54,7 @@ impl Block {
             visit: &mut impl FnMut(&[u8]),
         ) {
             for row in rows {
-                let row = unmarked(row.map_or(&[][..], T::as_ref));
+                let row = row.map_or(&[][..], T::as_ref);
                 visit(row.strip_suffix(b"\n").unwrap_or(row));
             }
         }

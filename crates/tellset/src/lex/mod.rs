@@ -136,6 +136,9 @@ impl Lexer {
         for tokens in [&mut self.tokens, &mut self.body, &mut self.keys] {
             tokens.clear();
         }
+        if line.shape.starts_with(rewrite::BYTE_ORDER_MARK) {
+            return Err(Rewrite::ByteOrderMark);
+        }
         if memchr::memchr(rewrite::ESCAPE, line.shape).is_some() {
             return Err(Rewrite::Colours);
         }

@@ -9,6 +9,7 @@ use regex::bytes::Regex;
 use crate::scan::{Line, Span};
 
 pub(super) const ESCAPE: u8 = 0x1b;
+pub(super) const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub(super) const MARK: u8 = b'\n';
 /// Stands for the opening quote of a message whose first line is no longer escaped.
 pub(super) const MESSAGE_START: &[u8] = b"\n{";
@@ -22,6 +23,8 @@ pub(super) const VALUE_END: &[u8] = b"\n)";
 /// How a line is to be cleaned.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Rewrite {
+    /// Drop the marks that joined files, and text in memory, have at the start of a line.
+    ByteOrderMark,
     /// Drop terminal escape sequences.
     Colours,
     /// Decode the message, whose span lies between quotes.
@@ -33,6 +36,13 @@ impl Rewrite {
     pub fn apply(self, line: &Line<'_>, clean: &mut Vec<u8>) {
         clean.clear();
         match self {
+            Self::ByteOrderMark => {
+                let marks = line
+                    .text
+                    .chunks(BYTE_ORDER_MARK.len())
+                    .take_while(|&bytes| bytes == BYTE_ORDER_MARK);
+                clean.extend_from_slice(&line.text[marks.count() * BYTE_ORDER_MARK.len()..]);
+            }
             Self::Colours => strip_colours(line.text, clean),
             Self::Unescape(span) => {
                 let (start, end) = (line.offset(span.start), line.offset(span.end));

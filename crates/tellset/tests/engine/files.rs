@@ -42,7 +42,8 @@ fn every_variant_gives_the_clean_file_s_templates_and_values() {
             .collect()
     };
     let (first, second) = LOG.split_at(LOG.len() / 2);
-    let variants: [Vec<u8>; 9] = [
+    let variants: [Vec<u8>; 10] = [
+        LOG.replace("\n2", "\n\u{feff}2").into(),
         LOG.replace('\n', "\r\n").into(),
         LOG.replace('\n', "\r").into(),
         LOG.replace("\n2", "\n\n2").into(),

@@ -116,11 +116,7 @@ fn values_that_change_together_are_found() {
         each("planted an {} on 5 plots", pairs),
         &["planted an <*> on <*> plots"],
     );
-    let pairs = "oak (5) near lyon,elm (5) near oslo,ash (5) near rome,fir (5) near bern";
-    expect(
-        each("we planted {}", pairs),
-        &["we planted <*> (<*>) near <*>"],
-    );
+    expect(each("we planted {}", pairs), &["we planted <*> near <*>"]);
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The exact learners, sampling, the laboratory and the manual, run as a user would run it.
 #![cfg(unix)]
 
-mod commands;
 mod exact;
+mod lab;
 mod manual;
 mod programs;
 mod sampling;

@@ -55,3 +55,9 @@ fn the_page_on_exact_learners_is_true() {
 fn the_page_on_sampling_is_true() {
     assert_eq!(run_examples("sampling.md"), 2);
 }
+
+#[test]
+fn the_page_on_logs_and_the_readme_are_true() {
+    assert!(run_examples("logs.md") >= 3);
+    assert!(run_examples("../README.md") >= 2);
+}
