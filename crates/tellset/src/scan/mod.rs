@@ -11,6 +11,7 @@
 //! shapes, so all further analysis reads the shape and is cached by it.
 
 mod kernel;
+mod masks;
 #[cfg(test)]
 mod tests;
 
