@@ -1,6 +1,7 @@
 """Times tellset. Run from the repository's root, with `pip install logfold drain3`:
 
 python bench/speed.py peers [LOG...]   learn against other miners; synthetic logs by default
+python bench/speed.py threads LOG...   two threads against one, on each log ten times over
 python bench/speed.py memory [LOG...]  peak memory, on an input and on ten times as much
 python bench/speed.py commands         every command, through the CLI, Rust and Python
 """
@@ -14,12 +15,12 @@ import tempfile
 from pathlib import Path
 
 import inputs
-from timing import TELLSET, best, once
+from timing import TELLSET, Cost, best, once
 
 MILLION = 1_000_000
 LOGDRAIN = "target/peers/release/logdrain-peer"
 # Some peers take quadratic time on some logs. They are stopped, and count as slower than the rest.
-PATIENCE = 30
+PATIENCE = 15
 # Each prints the seconds that it takes for the whole log, without starting Python.
 LOGFOLD = """
 import sys, time, logfold
@@ -28,7 +29,7 @@ def run():
     logfold.analyze(sys.argv[1], format="plain", strategy="sequential")
     return time.perf_counter() - start
 first = run()
-print(min(first, run(), run()) if first < 2 else first)
+print(min(first, run()) if first < 1 else first)
 """
 DRAIN3 = """
 import sys, time, drain3.template_miner_config as config, drain3
@@ -59,6 +60,14 @@ def python_peer(program: str, log: Path) -> float:
     return float(done.stdout)
 
 
+def learn(logs: list[Path], threads: int) -> Cost:
+    return best(TELLSET, "learn", "--threads", str(threads), *logs)
+
+
+def one_round(log: Path) -> tuple[Cost, Cost, Cost]:
+    return learn([log], 1), learn([log], 2), Cost(python_peer(LOGFOLD, log), math.nan)
+
+
 def peers(logs: list[Path]) -> None:
     manifest = "bench/logdrain/Cargo.toml"
     build = ["--manifest-path", manifest, "--target-dir", "target/peers"]
@@ -69,8 +78,10 @@ def peers(logs: list[Path]) -> None:
     )
     ratios, gains = [], []
     for log in logs or [inputs.log(name, MILLION) for name in inputs.MAKERS]:
-        one, two = (best(TELLSET, "learn", "--threads", count, log) for count in "12")
-        logfold = python_peer(LOGFOLD, log)
+        # Rounds take turns, so that a busy moment does not favour one program.
+        rounds = [one_round(log) for _ in range(3)]
+        one, two, fastest = (min(costs) for costs in zip(*rounds, strict=True))
+        logfold = fastest.seconds
         logdrain = best(LOGDRAIN, log, patience=min(3 * logfold, PATIENCE)).seconds
         others = [logfold, logdrain, python_peer(DRAIN3, log)]
         ratios.append(min(others) / one.seconds)
@@ -123,6 +134,14 @@ def log_commands(log: Path, folder: Path) -> dict[str, float]:
     return times | {"watch": best(TELLSET, "watch", stdin=log).seconds}
 
 
+def threads(logs: list[Path]) -> None:
+    gains = [
+        learn([log] * 10, 1).seconds / learn([log] * 10, 2).seconds for log in logs
+    ]
+    mean = statistics.geometric_mean(gains)
+    print(f"two threads: geometric mean {mean:.2f}, least {min(gains):.2f}")
+
+
 def commands() -> None:
     sizes = [("200-statements", 100), *((name, MILLION) for name in inputs.MAKERS)]
     logs = [inputs.log(name, lines) for name, lines in sizes]
@@ -159,14 +178,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("what", choices=["peers", "memory", "commands"])
+    parser.add_argument("what", choices=["peers", "threads", "memory", "commands"])
     parser.add_argument("logs", nargs="*", type=Path)
     arguments = parser.parse_args()
     subprocess.run(["cargo", "build", "--quiet", "--release"], check=True)
     if arguments.what == "commands":
         commands()
     else:
-        {"peers": peers, "memory": memory}[arguments.what](arguments.logs)
+        {"peers": peers, "threads": threads, "memory": memory}[arguments.what](
+            arguments.logs
+        )
 
 
 if __name__ == "__main__":

@@ -198,6 +198,7 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
         self.values.bytes.clear();
         self.values.bytes.extend_from_slice(line.text);
         self.values.ranges.clear();
+        self.values.has_escapes = memchr::memchr(b'\\', line.text).is_some();
         let is_rewritten = line.text.as_ptr() != self.text[self.raw.start..].as_ptr();
         let header = plan.header.iter().map(|field| &field.1);
         for place in header

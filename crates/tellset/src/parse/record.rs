@@ -35,6 +35,8 @@ pub(super) struct Values {
     /// The line, then those values that are not as the line has them.
     pub(super) bytes: Vec<u8>,
     pub(super) ranges: Vec<Range<usize>>,
+    /// Whether the line has a backslash.
+    pub(super) has_escapes: bool,
 }
 
 impl Values {
@@ -45,7 +47,7 @@ impl Values {
 
     #[inline(always)]
     pub(super) fn push(&mut self, place: &Place, line: &Line<'_>, is_rewritten: bool) {
-        if is_rewritten || place.escaped || place.initial_only {
+        if is_rewritten || place.escaped && self.has_escapes || place.initial_only {
             return self.push_changed(place, line, is_rewritten);
         }
         self.ranges
