@@ -51,9 +51,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut sources = Source::expand(&args.files)?;
-    let format = format(args.format, &args.destination)?;
     args.destination.spare(sources.iter().map(Source::name))?;
     args.destination.spare(&args.model)?;
+    let format = format(args.format, &args.destination)?;
     let model = if let Some(path) = &args.model {
         let model = Model::load(path)?;
         model.settings_under(&args.reading.options().settings)?;
