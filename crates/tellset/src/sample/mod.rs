@@ -103,7 +103,8 @@ fn certified(
         Ok::<_, crate::Error>(record)
     };
     loop {
-        for _ in 0..batch {
+        // Batches grow with the sample, so that all attempts together take linear time.
+        for _ in 0..batch.max(miner.lines / 3) {
             if read(&mut miner, rule.remaining())?.is_none() {
                 return Ok(None);
             }
