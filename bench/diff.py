@@ -15,6 +15,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from timing import TELLSET
+
 
 @dataclass
 class Tool:
@@ -124,7 +126,7 @@ def row(name: str, tally: Counter[str], ratio: float) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--binary", default="target/release/tellset")
+    parser.add_argument("--binary", default=TELLSET)
     parser.add_argument(
         "--trials", type=int, default=40, help="statements taken out of each log"
     )

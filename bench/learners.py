@@ -12,7 +12,8 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-TELLSET = "target/release/tellset"
+from timing import TELLSET
+
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 THIRTY = "c p x0 / t o x1 / x0 . b a k x2 u s e r x1 / m o d e ; e n d 1 2"
 TOKENS = (

@@ -14,6 +14,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from timing import TELLSET
+
 LINES = 100_000
 
 
@@ -29,7 +31,7 @@ def seconds(command: list[str | Path], text: str = "") -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tellset", type=Path, default="target/release/tellset")
+    parser.add_argument("--tellset", type=Path, default=TELLSET)
     tellset = parser.parse_args().tellset
     rng = random.Random(1)
     words = ["".join(rng.sample(string.ascii_lowercase, 7)) for _ in range(300)]

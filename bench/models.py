@@ -26,6 +26,7 @@ from pathlib import Path
 
 import inputs
 from diff import Tool
+from timing import TELLSET
 
 PEER = """
 import sys, time, logfold
@@ -287,7 +288,7 @@ def main() -> None:
         choices=["shards", "news", "kills", "resumes", "disk", "latency", "speed"],
     )
     parser.add_argument("paths", type=Path, nargs="*")
-    parser.add_argument("--binary", default="target/release/tellset")
+    parser.add_argument("--binary", default=TELLSET)
     parser.add_argument(
         "--verbose", action="store_true", help="print the statements missed"
     )

@@ -23,6 +23,7 @@ import pyarrow
 import tellset
 from drain3 import TemplateMiner
 from drain3.template_miner_config import TemplateMinerConfig
+from timing import TELLSET
 
 DRAIN3_LINES = 50_000
 
@@ -133,7 +134,7 @@ def on_spark(log: Path, copies: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("logs", nargs="*", type=Path, help="default: a synthetic log")
-    parser.add_argument("--binary", default="target/release/tellset")
+    parser.add_argument("--binary", default=TELLSET)
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument(
         "--wall", action="store_true", help="time by the wall clock, not by CPU time"

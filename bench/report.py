@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
+from timing import TELLSET
 
 
 def write_wide_log(path: Path) -> None:
@@ -63,7 +64,7 @@ def browse(tab: Page, page: Path) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("logs", type=Path, nargs="*")
-    parser.add_argument("--binary", default="target/release/tellset")
+    parser.add_argument("--binary", default=TELLSET)
     args = parser.parse_args()
     print(f"{'log':22}  log MB  CPU s  peak MiB  page MB  load ms  sort ms  search ms")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:

@@ -20,6 +20,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inputs import clock, word
+from timing import TELLSET
 
 EPSILON = 0.001
 LINES = 300_000
@@ -28,7 +29,7 @@ Labelled = list[tuple[str, bytes]]
 
 
 def tellset(*arguments: object) -> bytes:
-    command = ["target/release/tellset", *map(str, arguments)]
+    command = [TELLSET, *map(str, arguments)]
     return subprocess.run(command, check=True, capture_output=True).stdout
 
 
