@@ -85,6 +85,23 @@ class RateChange(NamedTuple):
     """An upper bound, corrected for the number of statements."""
 
 
+class NewValue(NamedTuple):
+    """A value that a field with few values has only on the later side."""
+
+    field: str
+    value: str
+    records: int
+    earlier: tuple[str, ...]
+    """All values of the earlier side, the most common first."""
+
+
+class NewCause(NamedTuple):
+    """An exception or a cause that only the later records of a statement name."""
+
+    cause: str
+    records: int
+
+
 @dataclass(frozen=True)
 class Statement(Template):
     """A template in a diff."""
@@ -94,6 +111,8 @@ class Statement(Template):
     rate: RateChange | None = field(repr=False)
     broken_agreements: tuple[tuple[str, str], ...] = field(repr=False)
     """The fields that always held the same value before, and now do not."""
+    new_values: tuple[NewValue, ...] = field(repr=False)
+    new_causes: tuple[NewCause, ...] = field(repr=False)
     escalated_from: str | None = field(repr=False)
     """If the records are new for their level alone, the worst level before."""
 
@@ -142,7 +161,16 @@ def fields_of(found: Iterable[Mapping[str, str]]) -> tuple[Field, ...]:
 
 def diff_of(found: Mapping[str, Any]) -> Diff:
     def statement(each: Mapping[str, Any]) -> Statement:
-        return build(Statement, each, rate=each["rate"] and RateChange(**each["rate"]))
+        return build(
+            Statement,
+            each,
+            rate=each["rate"] and RateChange(**each["rate"]),
+            new_values=tuple(
+                NewValue(**new | {"earlier": tuple(new["earlier"])})
+                for new in each["new_values"]
+            ),
+            new_causes=tuple(NewCause(**new) for new in each["new_causes"]),
+        )
 
     lists = {
         name: tuple(map(statement, found[name])) for name in ("new", "gone", "changed")

@@ -39,6 +39,8 @@ pub(crate) const STREAM: u32 = 1 << 16;
 pub(crate) const PLACE: u32 = 1 << 17;
 /// Is followed by the name of an account.
 pub(crate) const PERSON: u32 = 1 << 18;
+/// Names a field that tells how something ended: `status`.
+pub(crate) const OUTCOME: u32 = 1 << 31;
 pub(crate) const UNIT: u32 = DURATION_UNIT | SIZE_UNIT;
 
 /// Keys that hold a structured record's message, the likeliest first.
@@ -63,7 +65,7 @@ pub(crate) const TRACE_STARTS: [&str; 7] = [
 pub(crate) const EXCEPTION_ENDS: [&str; 5] =
     ["Error", "Exception", "Throwable", "Interrupt", "Exit"];
 
-const WORDS: [(u32, &str); 19] = [
+const WORDS: [(u32, &str); 20] = [
     (
         MONTH,
         "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july august september october november december",
@@ -119,6 +121,10 @@ const WORDS: [(u32, &str); 19] = [
     (
         PLACE,
         "path dir directory folder from to src source dst dest target url uri at in",
+    ),
+    (
+        OUTCOME,
+        "status code state result outcome rc errno exitcode statuscode sqlstate signal",
     ),
     (PERSON, "user username"),
     (STREAM, "stdout stderr"),

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use crate::diff::census::SharedCensus;
 use crate::settings::Rules;
 use crate::summary::Summary;
 use crate::work::Work;
@@ -92,7 +93,7 @@ impl Progress {
 /// ```
 pub fn learn(sources: &[Source], options: &Options) -> Result<Model> {
     let rules = Rules::new(&options.settings)?;
-    let (summary, lines) = summarise(sources, &rules, options)?;
+    let (summary, lines) = summarise(sources, &rules, options, None)?;
     Ok(Model::new(rules, summary, lines)?.drawn_from(sources))
 }
 
@@ -101,15 +102,16 @@ pub(crate) fn summarise(
     sources: &[Source],
     rules: &Rules,
     options: &Options,
+    census: Option<&SharedCensus>,
 ) -> Result<(Summary, u64)> {
     Options::check_memory(options.memory)?;
     let threads = thread_count(sources, options);
     let work = Work::new(sources, rules, options, threads);
     std::thread::scope(|scope| {
         for _ in 1..threads {
-            scope.spawn(|| work.run());
+            scope.spawn(|| work.run(census));
         }
-        work.run();
+        work.run(census);
     });
     work.finish()
 }

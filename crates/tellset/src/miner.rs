@@ -2,6 +2,7 @@
 
 use tellset_core::{Learner, Step};
 
+use crate::diff::census::Counter;
 use crate::export::spelling::Syntaxes;
 use crate::lex::{Lexer, Token};
 use crate::records::{Records, Sink};
@@ -42,6 +43,8 @@ pub struct Miner {
     pub(crate) summary: Summary,
     /// How many lines precede the next text.
     pub(crate) lines: u64,
+    /// Only for a diff.
+    pub(crate) counter: Option<Counter>,
 }
 
 struct Adding<'a> {
@@ -109,6 +112,7 @@ impl Miner {
             shares,
             summary: Summary::default(),
             lines: 0,
+            counter: None,
         }
     }
 
@@ -132,11 +136,21 @@ impl Miner {
             summary: &mut self.summary,
             line: self.lines,
         };
-        self.records.read(text, &mut adding);
+        match &mut self.counter {
+            None => self.records.read(text, &mut adding),
+            Some(counter) => (self.records).read(text, &mut counter.beside(&mut adding, text)),
+        }
         self.lines = adding.line;
     }
 
+    /// Must precede whatever moves the summary's entries.
+    pub(crate) fn hand_in_counts(&mut self) {
+        self.counter
+            .take_if(|counter| !counter.hand_in(&self.summary));
+    }
+
     pub(crate) fn settle(&mut self, budget: usize) {
+        self.hand_in_counts();
         self.records.forget_plans();
         self.summary.settle(budget);
     }

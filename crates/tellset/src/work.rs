@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::chunks::{Chunk, Feed};
+use crate::diff::census::{Counter, SharedCensus};
 use crate::miner::Shares;
 use crate::parts::parts;
 use crate::settings::Rules;
@@ -61,8 +62,9 @@ impl<'a> Work<'a> {
     }
 
     /// One thread's share: parts of its own while there are any, then what is left of the others'.
-    pub fn run(&self) {
+    pub fn run(&self, census: Option<&SharedCensus>) {
         let mut miner = Miner::with_rules(self.rules.clone(), self.shares);
+        miner.counter = census.map(Counter::new);
         let mut chunk = Chunk::default();
         let own = std::iter::repeat_with(|| self.next_part.fetch_add(1, Ordering::Relaxed));
         for part in own
@@ -113,6 +115,7 @@ impl<'a> Work<'a> {
     }
 
     fn hand_in(&self, miner: &mut Miner) {
+        miner.hand_in_counts();
         let mut total = lock(&self.total);
         total.merge(std::mem::take(&mut miner.summary), 0);
         if total.needs_settling(self.budget) {

@@ -264,3 +264,197 @@ fn a_log_is_read_with_the_settings_of_the_model() {
     );
     assert!(refusal.unwrap_err().to_string().contains("other overrides"));
 }
+
+fn causes(found: &Diff) -> Vec<(&str, u64)> {
+    let all = found.statements.iter().flat_map(|s| &s.new_causes);
+    all.map(|new| (new.cause.as_str(), new.records)).collect()
+}
+
+fn values(found: &Diff) -> Vec<(&str, u64)> {
+    let all = found.statements.iter().flat_map(|s| &s.new_values);
+    all.map(|new| (new.value.as_str(), new.records)).collect()
+}
+
+/// `log` as it was written, with CRLF, and as two collectors would keep it.
+fn in_every_wrapper(log: &str) -> [String; 4] {
+    let each = |wrap: fn(&str) -> String| log.lines().map(wrap).collect();
+    [
+        log.to_owned(),
+        log.replace('\n', "\r\n"),
+        each(|line| format!("2027-01-02T10:00:00.123456789Z stderr F {line}\n")),
+        each(|line| {
+            let text = format!("{line}\n");
+            let record = serde_json::json!({"log": text, "time": "2027-01-02T10:00:00.1Z"});
+            format!("{record}\n")
+        }),
+    ]
+}
+
+#[test]
+fn a_new_cause_under_a_known_first_line_is_told() {
+    const PYTHON: &str = "\nTraceback (most recent call last):\n  File \"a.py\", line #\n    f()\n";
+    const JAVA: &str = "\na.b.Wrapped: job # stopped\n\tat a.b.C.run(C.java:#)\nCaused by: ";
+    let cases = [
+        (PYTHON, "ValueError: bad '#'", "db2.OperationalError: gone"),
+        (PYTHON, "ValueError: bad '#'", "DoesNotExist: no row"),
+        (PYTHON, "OSError: disk is busy", "OSError: too many files"),
+        (JAVA, "a.b.Conflict: row #", "java.io.EOFException"),
+        (JAVA, "a.Net: peer reset", "a.Net: peer refused"),
+        ("\n    ", "TypeError: x is odd", "RangeError [E_SIZE]: big"),
+        ("\nCaused by:\n    0: ", "row # locked", "no space left"),
+    ];
+    for (trace, usual, unseen) in cases {
+        let [usual, new] = [usual, unseen].map(|cause| format!("ERROR job # failed{trace}{cause}"));
+        let before = steady_and(&[(10, &usual)]);
+        let after = steady_and(&[(8, &usual), (2, &new)]);
+        for (before, after) in in_every_wrapper(&before)
+            .iter()
+            .zip(in_every_wrapper(&after))
+        {
+            let found = of_logs(before, &after);
+            assert_eq!(
+                causes(&found),
+                [(unseen, 2)],
+                "{}",
+                &after[after.len() - 400..]
+            );
+            assert_eq!(texts(found.changed()), ["job <*> failed"]);
+            assert!(found.added().count() == 0 && found.has_new(Some(Level::Error)));
+            assert!(!of_logs(&after, before).has_differences());
+        }
+        let (model, later) = (learn(&before), [Source::from_bytes(&after)]);
+        assert!(!compare(Side::Model(&model), Side::Log(&later)).has_differences());
+    }
+}
+
+#[test]
+fn a_trace_in_a_field_tells_its_cause() {
+    let record = |cause: &str| {
+        let trace = format!("Traceback (most recent call last):\n  File \"a.py\", line 3\n{cause}");
+        let record = serde_json::json!({"level": "error", "msg": "job failed", "exc": trace});
+        format!("{record}\n")
+    };
+    let before = record("KeyError: 'a'").repeat(5);
+    let after = record("KeyError: 'b'").repeat(4) + &record("MemoryError");
+    assert_eq!(causes(&of_logs(&before, &after)), [("MemoryError", 1)]);
+}
+
+#[test]
+fn other_frames_values_and_indented_text_are_no_new_cause() {
+    let alike = [
+        (
+            "\na.NoUser: user ana is unknown",
+            "\na.NoUser: user bo is unknown",
+        ),
+        (
+            "\na.Bad: input \"x y z\" (a b)",
+            "\na.Bad: input \"u v w\" (c d)",
+        ),
+        (
+            "\n\tat a.B.run(B.java:1)",
+            "\n\tat c.MyError.raise(Native Method)",
+        ),
+        (
+            "\n    f()",
+            "\n    raise KeyError(key)\n    except OSError:",
+        ),
+        ("\n  colour: red", "\n  Size: large"),
+    ];
+    for (one, other) in alike {
+        let [before, after] =
+            [one, other].map(|rest| steady_and(&[(9, &format!("ERROR job # failed{rest}"))]));
+        assert!(!of_logs(&before, &after).has_differences(), "{other}");
+    }
+}
+
+/// Records of `statement` in which `@` has each value so many times.
+fn with_values(statement: &str, values: &[(usize, &str)]) -> String {
+    let each = |&(count, value)| log(&[(count, &statement.replace('@', value))]);
+    values.iter().map(each).collect()
+}
+
+#[test]
+fn a_new_value_of_a_field_with_few_is_told() {
+    let cases = [
+        (
+            "INFO \"GET /a/# HTTP/1.1\" @ # \"-\" \"-\"",
+            "200",
+            "502",
+            1,
+        ),
+        ("INFO served /a/# @ in # ms", "200", "503", 1),
+        ("INFO job # exited with code @", "0", "137", 1),
+        ("INFO job # ended status=@", "done", "evicted", 1),
+        ("INFO job # ended status=\"@\"", "done", "evicted", 1),
+        ("INFO read # via=@", "cache", "origin", 40),
+    ];
+    for (statement, usual, unseen, count) in cases {
+        let before = steady_and(&[]) + &with_values(statement, &[(200, usual)]);
+        let after = steady_and(&[]) + &with_values(statement, &[(190, usual), (count, unseen)]);
+        let found = of_logs(&before, &after);
+        assert_eq!(values(&found), [(unseen, count as u64)], "{statement}");
+        assert_eq!(
+            found.changed().next().unwrap().new_values[0].earlier,
+            [usual]
+        );
+        assert!(!of_logs(&after, &before).has_differences());
+    }
+}
+
+#[test]
+fn ids_counters_measures_and_luck_give_no_new_value() {
+    let cases: [(_, &[_], &[_]); 6] = [
+        ("INFO child @ ran #", &[(90, "412")], &[(90, "977")]),
+        (
+            "INFO term @ of #",
+            &[(90, "101")],
+            &[(40, "101"), (50, "102")],
+        ),
+        (
+            "INFO job # took @ ms",
+            &[(90, "200")],
+            &[(40, "200"), (50, "550")],
+        ),
+        (
+            "INFO job # user=@",
+            &[(90, "ana")],
+            &[(40, "ana"), (50, "bo")],
+        ),
+        (
+            "INFO read # via=@",
+            &[(90, "cache")],
+            &[(88, "cache"), (2, "peer")],
+        ),
+        ("INFO sent # code @", &[(1, "17"), (1, "84")], &[(2, "35")]),
+    ];
+    for (statement, before, after) in cases {
+        let [before, after] = [before, after].map(|v| steady_and(&[]) + &with_values(statement, v));
+        assert!(!of_logs(&before, &after).has_differences(), "{statement}");
+    }
+}
+
+#[test]
+fn values_and_causes_are_counted_across_threads_and_folding() {
+    let mut random = Pcg64::seed_from_u64(2);
+    let mut log = |unusual: &str| {
+        let record = |at: usize| {
+            let name = String::from_iter((0..9).map(|_| random.random_range('a'..='z')));
+            let rest = if at % 1000 == 7 { unusual } else { "0" };
+            format!("2027-01-02 10:00:00 INFO job of user {name} ended with status {rest}\n")
+        };
+        [Source::from_bytes(String::from_iter(
+            (0..30_000).map(record),
+        ))]
+    };
+    let (before, after) = (log("0"), log("9\n\tIOError: full"));
+    for threads in [1, 3] {
+        let options = Options {
+            threads: std::num::NonZeroUsize::new(threads),
+            ..Options::default()
+        };
+        let (before, after) = (Side::Log(&before), Side::Log(&after));
+        let found = diff(before, after, &options, &Thresholds::default()).unwrap();
+        assert_eq!(values(&found), [("9", 30)]);
+        assert_eq!(causes(&found), [("IOError: full", 30)]);
+    }
+}

@@ -5,15 +5,16 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
+use super::Statement;
 use super::pairing::Pair;
 use super::samples::{has_variable_words, pattern};
 use crate::form::{Atom, Tag};
 use crate::generalise::{Sample, measure_samples};
 use crate::matcher::{self, Captures, Fit};
 use crate::template::{Element, Piece, Width};
-use crate::{Level, cues};
+use crate::{Level, TemplateId, cues};
 
 /// A variable with more wordings holds names or free text, where one more is no news.
 const MOST_WORDINGS: usize = 8;
@@ -157,6 +158,38 @@ pub(super) fn escalation<'a>(pair: &mut Pair<'a>) -> Option<(Pair<'a>, Level)> {
     Some((Pair { template, sides }, worst))
 }
 
-pub(super) fn escalates(level: Option<Level>, from: Level) -> bool {
+/// Tells apart the statements that have one template and differ in level.
+pub(crate) struct Router {
+    /// For each statement, the one with its template that is not escalated.
+    usual: Vec<Option<usize>>,
+    /// The one that is, with the level that it is escalated from.
+    escalated: Vec<Option<(usize, Level)>>,
+}
+
+impl Router {
+    pub fn new(statements: &[Statement]) -> Self {
+        let mut usual = HashMap::<TemplateId, _>::default();
+        let mut escalated = HashMap::<TemplateId, _>::default();
+        for (at, statement) in statements.iter().enumerate().rev() {
+            match statement.escalated_from {
+                None => _ = usual.insert(statement.template.id, at),
+                Some(from) => _ = escalated.insert(statement.template.id, (at, from)),
+            }
+        }
+        let ids = || statements.iter().map(|statement| &statement.template.id);
+        Self {
+            usual: ids().map(|id| usual.get(id).copied()).collect(),
+            escalated: ids().map(|id| escalated.get(id).copied()).collect(),
+        }
+    }
+
+    /// The statement of a record with this `level` that matches the template of statement `at`.
+    pub fn route(&self, at: usize, level: Option<Level>) -> Option<usize> {
+        let escalated = self.escalated[at].filter(|&(_, from)| escalates(level, from));
+        escalated.map(|found| found.0).or(self.usual[at])
+    }
+}
+
+fn escalates(level: Option<Level>, from: Level) -> bool {
     level > Some(from.max(Level::Notice))
 }

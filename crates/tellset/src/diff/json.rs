@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use super::{Diff, Extent, RateChange, Statement, Status};
+use super::{Diff, Extent, NewCause, NewValue, RateChange, Statement, Status};
 use crate::Level;
 use crate::output::TemplateJson;
 
@@ -25,6 +25,8 @@ struct StatementJson<'a> {
     after: u64,
     rate: Option<RateChange>,
     broken_agreements: &'a [[String; 2]],
+    new_values: &'a [NewValue],
+    new_causes: &'a [NewCause],
     escalated_from: Option<Level>,
 }
 
@@ -51,6 +53,8 @@ impl Serialize for Statement {
             after: self.after,
             rate: self.rate,
             broken_agreements: &self.broken_agreements,
+            new_values: &self.new_values,
+            new_causes: &self.new_causes,
             escalated_from: self.escalated_from,
         }
         .serialize(serializer)

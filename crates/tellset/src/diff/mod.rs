@@ -18,17 +18,20 @@
 //! ```
 
 mod agreements;
+mod causes;
+pub(crate) mod census;
+mod details;
 mod hidden;
 mod input;
 mod json;
 mod pairing;
 mod rates;
 mod samples;
+mod values;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::generalise::Sample;
@@ -36,11 +39,14 @@ use crate::matcher::Matcher;
 use crate::miner::Shares;
 use crate::settings::Rules;
 use crate::summary::{Summary, Tally};
-use crate::{Error, Level, Model, Options, Record, Result, Source, Template, TemplateId};
+use crate::{Error, Level, Model, Options, Result, Source, Template};
+pub use causes::NewCause;
+pub(crate) use hidden::Router;
 pub use input::Input;
 use pairing::Pair;
 pub use rates::{RateChange, Thresholds};
 use samples::Evidence;
+pub use values::NewValue;
 
 /// One of the two things to compare.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +63,7 @@ pub enum Side<'a> {
 pub enum Status {
     /// Only the later side has it.
     New,
-    /// Its rate has changed, or some of its fields no longer agree.
+    /// Its rate has changed, some of its fields no longer agree, or it has new values or causes.
     Changed,
     /// Only the earlier side has it.
     Gone,
@@ -80,6 +86,10 @@ pub struct Statement {
     pub rate: Option<RateChange>,
     /// The names of fields that always held the same value before, and now do not.
     pub broken_agreements: Vec<[String; 2]>,
+    /// The values that its fields with few values have only on the later side.
+    pub new_values: Vec<NewValue>,
+    /// The exceptions and causes that only its later records name.
+    pub new_causes: Vec<NewCause>,
     /// Set if these records are new for their level alone: the worst level that their template
     /// had before. The template's other records are another statement, with the same id.
     pub escalated_from: Option<Level>,
@@ -126,7 +136,7 @@ impl Diff {
         self.with(Status::Gone)
     }
 
-    /// The statements whose rate has changed, or whose fields no longer agree.
+    /// The statements that have [changed](Status::Changed).
     pub fn changed(&self) -> impl Iterator<Item = &Statement> {
         self.with(Status::Changed)
     }
@@ -136,9 +146,15 @@ impl Diff {
         self.with(Status::Same).count() < self.statements.len()
     }
 
-    /// Whether a new statement has this level or a worse one. `None` stands for any.
+    /// The statements that are new, or have a new cause.
+    pub fn news(&self) -> impl Iterator<Item = &Statement> {
+        let is_news = |one: &&Statement| one.status == Status::New || !one.new_causes.is_empty();
+        self.statements.iter().filter(is_news)
+    }
+
+    /// Whether any of the [`news`](Self::news) has this level or a worse one. `None` stands for any.
     pub fn has_new(&self, level: Option<Level>) -> bool {
-        self.added().any(|new| new.template.level() >= level)
+        self.news().any(|new| new.template.level() >= level)
     }
 
     /// A model whose templates are those of the statements.
@@ -148,22 +164,6 @@ impl Diff {
             matcher: Matcher::new(templates.len(), |at| &templates[at].elements),
             templates,
             ..self.reader.clone()
-        }
-    }
-
-    /// Tells for a record of [`reader`](Self::reader) which of the statements it belongs to.
-    pub(crate) fn router(&self) -> impl Fn(&Record<'_>) -> Option<usize> {
-        let mut twins = HashMap::<TemplateId, Vec<usize>>::default();
-        for (at, statement) in self.statements.iter().enumerate() {
-            twins.entry(statement.template.id).or_default().push(at);
-        }
-        move |record| {
-            // Of statements with one id, the escalated one is new, and so comes first.
-            let takes = |at: &usize| {
-                let from = self.statements[*at].escalated_from;
-                from.is_none_or(|from| hidden::escalates(record.level(), from))
-            };
-            twins[&record.template()?.id].iter().copied().find(takes)
         }
     }
 }
@@ -195,6 +195,7 @@ pub fn diff(
         let joint = Model::new(rules, summary, 0)?;
         (statements(pairing::by_joint_model(&sides, &joint)), joint)
     };
+    details::mark_news(&mut statements, &sides, &reader, thresholds);
     rates::mark_changes(&mut statements, thresholds);
     statements.sort_by_key(|statement| {
         let template = &statement.template;
@@ -202,8 +203,7 @@ pub fn diff(
         (statement.status, weight, template.id)
     });
 
-    let budget_reached =
-        reader.budget_reached() || sides.iter().any(|side| side.summary.budget_reached);
+    let budget_reached = reader.budget_reached() || sides.iter().any(Evidence::budget_reached);
     reader.summary = Summary::default();
     reader.assignments.clear();
     let extent = |side: usize| Extent {
@@ -261,8 +261,18 @@ impl Statement {
     pub fn remarks(&self) -> impl Iterator<Item = String> {
         let parted = |[a, b]: &[String; 2]| format!("<{a}> and <{b}> no longer always agree");
         let worse = |level| format!("was never worse than {level} before");
-        let agreements = self.broken_agreements.iter().map(parted);
-        agreements.chain(self.escalated_from.map(worse))
+        let value = |new: &NewValue| {
+            let (field, earlier) = (&new.field, new.earlier.join(", "));
+            format!(
+                "<{field}> is {} ×{}; before only {earlier}",
+                new.value, new.records
+            )
+        };
+        let cause = |new: &NewCause| format!("new cause ×{}: {}", new.records, new.cause);
+        (self.new_causes.iter().map(cause))
+            .chain(self.new_values.iter().map(value))
+            .chain(self.broken_agreements.iter().map(parted))
+            .chain(self.escalated_from.map(worse))
     }
 
     fn of(pair: Pair<'_>) -> Self {
@@ -295,6 +305,8 @@ impl Statement {
             after: tally(after).count,
             rate: None,
             broken_agreements,
+            new_values: Vec::new(),
+            new_causes: Vec::new(),
             escalated_from: None,
         }
     }

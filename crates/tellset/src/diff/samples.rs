@@ -6,9 +6,11 @@ use foldhash::HashMap;
 use tellset_core::{Pattern, Term};
 
 use super::Side;
+use super::census::{Account, Census};
 use crate::form::{self, Atom, Tag};
 use crate::generalise::Sample;
 use crate::learn::summarise;
+use crate::miner::Shares;
 use crate::settings::Rules;
 use crate::summary::embeddings::{Embedding, Embeddings};
 use crate::summary::slots::{Slots, Variety};
@@ -21,6 +23,8 @@ pub(super) struct Evidence<'a> {
     model: Option<&'a Model>,
     pub summary: Cow<'a, Summary>,
     pub lines: u64,
+    /// Only for a log.
+    census: Option<Census>,
     /// Only for a redacted model.
     pub stand_ins: Vec<StandIn>,
 }
@@ -34,11 +38,19 @@ pub(super) struct StandIn {
 
 impl<'a> Evidence<'a> {
     pub fn of(side: Side<'a>, rules: &Rules, options: &Options) -> Result<Self> {
-        let (model, summary, lines) = match side {
-            Side::Model(model) => (Some(model), Cow::Borrowed(&model.summary), model.lines),
+        let (model, summary, lines, census) = match side {
+            Side::Model(model) => (
+                Some(model),
+                Cow::Borrowed(&model.summary),
+                model.lines,
+                None,
+            ),
             Side::Log(sources) => {
-                let (summary, lines) = summarise(sources, rules, options)?;
-                (None, Cow::Owned(summary), lines)
+                let budget = Shares::of(options.memory, 1).summary;
+                let read = |census: &_| summarise(sources, rules, options, Some(census));
+                let (census, outcome) = Census::during(budget, read);
+                let (summary, lines) = outcome?;
+                (None, Cow::Owned(summary), lines, Some(census))
             }
         };
         let redacted = model.filter(|model| model.is_redacted());
@@ -47,12 +59,31 @@ impl<'a> Evidence<'a> {
             model,
             summary,
             lines,
+            census,
             stand_ins: templates.iter().enumerate().flat_map(stand_ins).collect(),
         })
     }
 
     pub fn is_redacted(&self) -> bool {
         !self.stand_ins.is_empty()
+    }
+
+    /// Whether the values and causes of all records are known.
+    pub fn has_census(&self) -> bool {
+        self.census.as_ref().is_some_and(|c| !c.has_overflowed)
+    }
+
+    pub fn budget_reached(&self) -> bool {
+        self.summary.budget_reached || self.census.is_some() && !self.has_census()
+    }
+
+    /// Calls `visit` with each form, and with as much as is known of its records.
+    pub fn each_account<'s>(&'s self, mut visit: impl FnMut(&'s [u8], &Account)) {
+        match self.census.as_ref().filter(|_| self.has_census()) {
+            Some(census) => census.accounts.iter().for_each(|(f, a)| visit(f, a)),
+            None => (self.summary.entries().iter())
+                .for_each(|entry| visit(&entry.form, &Account::of_count(entry.tally.count))),
+        }
     }
 
     /// The model of this side alone.

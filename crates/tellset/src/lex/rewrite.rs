@@ -166,3 +166,13 @@ pub(crate) fn unmarked(text: &[u8]) -> Cow<'_, [u8]> {
     }
     Cow::Owned(plain)
 }
+
+/// `text` without its colour codes.
+pub(crate) fn without_colours(text: &[u8]) -> Cow<'_, [u8]> {
+    if memchr::memchr(ESCAPE, text).is_none() {
+        return text.into();
+    }
+    let mut clean = Vec::new();
+    strip_colours(text, &mut clean);
+    clean.into()
+}

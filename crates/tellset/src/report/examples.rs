@@ -1,9 +1,8 @@
 //! Picks a few records of a template to show.
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 
+use crate::lex::rewrite::without_colours;
 use crate::template::to_inert_text;
 use crate::{Level, Record};
 
@@ -33,13 +32,6 @@ impl Examples {
                 text: excerpt(&without_colours(record.raw), most_bytes),
             });
         }
-    }
-}
-
-fn without_colours(raw: &[u8]) -> Cow<'_, [u8]> {
-    match memchr::memchr(0x1b, raw) {
-        Some(_) => anstream::adapter::strip_bytes(raw).into_vec().into(),
-        None => raw.into(),
     }
 }
 

@@ -21,7 +21,7 @@ mod values;
 use std::io::Write;
 use std::path::Path;
 
-use crate::diff::Diff;
+use crate::diff::{Diff, Router};
 use crate::store::Readers;
 use crate::{Error, Model, Progress, Record, Result, Source};
 use page::{Page, Row, Side};
@@ -60,10 +60,11 @@ impl Report {
         after: &[Source],
         progress: &Progress,
     ) -> Result<Self> {
-        let reader = diff.reader();
+        let (reader, router) = (diff.reader(), Router::new(&diff.statements));
+        let route = |record: &Record<'_>| router.route(record.template_number()?, record.level());
         let side = |side: usize, sources: &[Source], lines: u64| -> Result<Side> {
             let counts = diff.statements.iter().map(|s| [s.before, s.after][side]);
-            let survey = Survey::of(&reader, counts, sources, progress, diff.router())?;
+            let survey = Survey::of(&reader, counts, sources, progress, route)?;
             Ok(Side::new(sources, lines, survey))
         };
         let page = Page {

@@ -52,8 +52,14 @@ impl Timelines {
             self.widen();
         }
         let (number, buckets) = (place.div_euclid(self.width), &mut self.buckets[template]);
-        let found = match buckets.last() {
-            Some(last) if last.0 == number => Ok(buckets.len() - 1),
+        // Its place, if no bucket between it and the last is missing.
+        let guess = |last: &Bucket| {
+            buckets
+                .len()
+                .checked_sub(1 + last.0.abs_diff(number) as usize)
+        };
+        let found = match buckets.last().and_then(guess) {
+            Some(at) if buckets[at].0 == number => Ok(at),
             _ => buckets.binary_search_by_key(&number, |bucket| bucket.0),
         };
         let at = found.unwrap_or_else(|at| {

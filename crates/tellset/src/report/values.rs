@@ -3,13 +3,14 @@
 //! When the counters run out, the rarer half are dropped. A value that comes back may have been
 //! missed that often, so its count is a lower bound, and is marked as one.
 
-use std::cmp::Reverse;
+use std::borrow::Cow;
 
 use hashbrown::HashTable;
 use serde::{Serialize, Serializer};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::examples::excerpt;
+use crate::template::to_inert_text;
 
 const LONGEST_VALUE: usize = 160;
 const SHOWN: usize = 8;
@@ -19,7 +20,7 @@ struct Counter {
     count: u64,
     /// How often the value may have been seen before it got this counter.
     missed: u64,
-    text: String,
+    text: Box<[u8]>,
 }
 
 /// The range of a field whose values are all numbers with the same unit.
@@ -55,7 +56,10 @@ impl Values {
                 hash,
                 count: 1,
                 missed: self.missed,
-                text: excerpt(value, LONGEST_VALUE),
+                text: match value.len() {
+                    ..=LONGEST_VALUE => value.into(),
+                    _ => excerpt(value, LONGEST_VALUE).into_bytes().into(),
+                },
             };
             self.counters.insert_unique(hash, counter, |c| c.hash);
         }
@@ -87,7 +91,8 @@ impl Values {
         numbers.least = numbers.least.min(number);
         numbers.greatest = numbers.greatest.max(number);
         numbers.sum += number;
-        if numbers.unit != unit {
+        // Some processors are slow to compare empty strings with `memcmp`.
+        if !numbers.unit.bytes().eq(unit.bytes()) {
             self.numbers = None;
         }
     }
@@ -95,6 +100,10 @@ impl Values {
 
 /// Longer numbers are ids, and a float would not hold them.
 fn number_and_unit(value: &[u8]) -> Option<(f64, &str)> {
+    if matches!(value.len(), 1..=15) && value.iter().all(u8::is_ascii_digit) {
+        let append = |number: i64, digit: &u8| 10 * number + i64::from(digit - b'0');
+        return Some((value.iter().fold(0, append) as f64, ""));
+    }
     let text = str::from_utf8(value).ok()?;
     let number = text.trim_end_matches(char::is_alphabetic);
     let unit = &text[number.len()..];
@@ -108,7 +117,7 @@ struct Shown<'a> {
     /// Unknown once counters have been dropped.
     distinct: Option<usize>,
     /// Each value, its count, and whether that is exact.
-    top: Vec<(&'a str, u64, bool)>,
+    top: Vec<(Cow<'a, str>, u64, bool)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     numbers: &'a Option<Numbers>,
 }
@@ -116,9 +125,15 @@ struct Shown<'a> {
 impl Serialize for Values {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut top: Vec<_> = (self.counters.iter())
-            .map(|counter| (&*counter.text, counter.count, counter.missed == 0))
+            .map(|counter| {
+                (
+                    to_inert_text(&counter.text),
+                    counter.count,
+                    counter.missed == 0,
+                )
+            })
             .collect();
-        top.sort_unstable_by_key(|&(text, count, _)| (Reverse(count), text));
+        top.sort_unstable_by(|a, b| (b.1, &a.0).cmp(&(a.1, &b.0)));
         // Of values that never repeat, a few give the idea.
         let has_repeats = top.first().is_some_and(|first| first.1 > 1);
         top.truncate(if has_repeats { SHOWN } else { 3 });
@@ -156,7 +171,8 @@ mod tests {
         }
         for counter in values.counters.iter() {
             let bracket = counter.count..=counter.count + counter.missed;
-            assert!(bracket.contains(&truth[&counter.text]), "{}", counter.text);
+            let text = to_inert_text(&counter.text);
+            assert!(bracket.contains(&truth[&*text]), "{text}");
         }
         let shown = serde_json::to_value(&values).unwrap();
         assert_eq!(

@@ -49,7 +49,7 @@ impl Shard {
     /// Reads `sources` as [`learn`](crate::learn()) does.
     pub fn learn(sources: &[Source], options: &Options) -> Result<Self> {
         let rules = Rules::new(&options.settings)?;
-        let (summary, lines) = crate::learn::summarise(sources, &rules, options)?;
+        let (summary, lines) = crate::learn::summarise(sources, &rules, options, None)?;
         Ok(Self {
             readers: Readers::of_sources(sources),
             ..Self::new(rules, summary, lines)

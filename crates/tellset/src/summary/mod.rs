@@ -69,9 +69,9 @@ impl Entry {
 /// How to add a record of a known shape.
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
-    entry: u32,
+    pub entry: u32,
     checks: Box<[Check]>,
-    holes: Box<[Hole]>,
+    pub holes: Box<[Hole]>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -59,15 +59,3 @@ fn opens_matches_and_goes_on() {
     assert_eq!(watcher.model().unwrap().records(), model.records());
     assert_eq!(watcher.add(log), []);
 }
-
-#[test]
-#[ignore = "rewrites the fixture, which is only right while version 1 is unreleased"]
-fn regenerate() {
-    fs::create_dir_all(fixture("")).unwrap();
-    fs::write(fixture("log.txt"), records(1, 150).concat()).unwrap();
-    let mut watcher = Watcher::default();
-    watch_the_log(&mut watcher);
-    let model = watcher.finish().unwrap();
-    fs::write(fixture("model.tellset"), model.to_bytes().unwrap()).unwrap();
-    fs::write(fixture("expected.txt"), reading(&model)).unwrap();
-}

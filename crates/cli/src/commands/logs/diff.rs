@@ -68,7 +68,7 @@ pub struct Args {
     /// Also write a page that shows both sides, with timelines, examples and top values
     #[arg(short, long, value_name = "PAGE")]
     output: Option<PathBuf>,
-    /// What makes the exit status 1: any difference, a new statement, a new statement at this
+    /// What makes the exit status 1: any difference, a new statement or cause, one at this
     /// level or above, or nothing
     #[arg(long, value_name = "any|new|LEVEL|never", default_value = "any")]
     fail_on: FailOn,
@@ -105,8 +105,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     })?;
     if diff.budget_reached {
         terminal::note(
-            "note: the memory budget was reached, so a rare new statement may be hidden in an old \
-             template. Raise --memory to avoid this.",
+            "note: the memory budget was reached, so a rare new statement, value or cause may be \
+             hidden. Raise --memory to avoid this.",
         );
     }
     let write = || {
@@ -137,7 +137,7 @@ fn fails(diff: &Diff, fail_on: FailOn) -> bool {
         FailOn::Any => diff.has_differences(),
         FailOn::Never => false,
         FailOn::New(level) => {
-            let unrated = diff.added().filter(|new| new.template.level().is_none());
+            let unrated = diff.news().filter(|new| new.template.level().is_none());
             let unrated = unrated.count() as u64;
             if level.is_some() && unrated > 0 {
                 terminal::note(format_args!(
