@@ -20,6 +20,7 @@ from typing import Any
 
 import pygrok
 import re2
+from timing import TELLSET
 
 Json = dict[str, Any]
 
@@ -123,7 +124,7 @@ def compare(
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--tellset", type=Path, default="target/release/tellset")
+    parser.add_argument("--tellset", type=Path, default=TELLSET)
     parser.add_argument("--engine", action="append", choices=ENGINES)
     parser.add_argument("--misses", type=int, default=0, help="how many to show a log")
     options = parser.parse_args()

@@ -6,13 +6,12 @@ Run from the repository's root: python3 bench/learners.py [--megabytes N]
 import argparse
 import json
 import random
-import resource
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from timing import TELLSET
+from timing import TELLSET, cpu_seconds
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 THIRTY = "c p x0 / t o x1 / x0 . b a k x2 u s e r x1 / m o d e ; e n d 1 2"
@@ -102,14 +101,6 @@ def cases() -> Iterator[tuple[str, list[str], bytes, Maker]]:
     )
 
 
-def seconds(command: list[str]) -> float:
-    """The processor time of `command`, which other work on the machine disturbs least."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--megabytes", type=int, default=300, help="size of each input")
@@ -126,7 +117,9 @@ def main() -> None:
                 path.write_bytes(header + body * max(1, size // len(body))) / 1e6
             )
             commands = [TELLSET, *arguments, str(path)], ["wc", "-l", str(path)]
-            runs = [[seconds(command) for command in commands] for _ in range(REPEATS)]
+            runs = [
+                [cpu_seconds(*command) for command in commands] for _ in range(REPEATS)
+            ]
             ours, theirs = (megabytes / min(times) for times in zip(*runs, strict=True))
             print(
                 f"| {name} | {ours:.0f} | {theirs:.0f} | {ours / theirs:.2f} |",

@@ -8,25 +8,14 @@ Prints processor time, less that of loading the model.
 import argparse
 import json
 import random
-import resource
 import string
 import subprocess
 import tempfile
 from pathlib import Path
 
-from timing import TELLSET
+from timing import TELLSET, cpu_seconds
 
 LINES = 100_000
-
-
-def seconds(command: list[str | Path], text: str = "") -> float:
-    def used() -> float:
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before, quiet = used(), subprocess.DEVNULL
-    subprocess.run(command, input=text.encode(), stdout=quiet, stderr=quiet, check=True)
-    return used() - before
 
 
 def main() -> None:
@@ -54,7 +43,7 @@ def main() -> None:
                 ).encode(),
             )
             parse = [tellset, "parse", "-m", model, "--format", "template"]
-            loading = seconds(parse)
+            loading = cpu_seconds(*parse)
 
             # A new word in each line keeps the cache of shapes from hiding the matcher.
             def fresh() -> str:
@@ -63,7 +52,7 @@ def main() -> None:
             text = "".join(
                 rng.choice(statements).format(fresh(), n) for n in range(LINES)
             )
-            each = (seconds(parse, text) - loading) / LINES
+            each = (cpu_seconds(*parse, text=text) - loading) / LINES
             print(
                 f"{len(json.loads(learned)['templates'])} templates: {each * 1e6:.1f} µs a line"
             )
@@ -71,7 +60,7 @@ def main() -> None:
                 soups = (
                     " ".join(rng.choices(words, k=length)) + "\n" for _ in range(lines)
                 )
-                each = (seconds(parse, "".join(soups)) - loading) / lines
+                each = (cpu_seconds(*parse, text="".join(soups)) - loading) / lines
                 print(
                     f"  {length} of their words, matching none: {each * 1e6:.0f} µs a line"
                 )

@@ -6,7 +6,6 @@ With --spark it times `tellset.spark` instead. Each figure is the best of severa
 
 import argparse
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -23,15 +22,14 @@ import pyarrow
 import tellset
 from drain3 import TemplateMiner
 from drain3.template_miner_config import TemplateMinerConfig
-from timing import TELLSET
+from timing import TELLSET, children_seconds
 
 DRAIN3_LINES = 50_000
 
 
 def cpu_time() -> float:
     """Of this process and its ended children, on all threads."""
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + children.ru_utime + children.ru_stime
+    return time.process_time() + children_seconds()
 
 
 def best(

@@ -2,6 +2,7 @@
 
 import math
 import os
+import resource
 import subprocess
 import threading
 import time
@@ -49,3 +50,16 @@ def best(
     while len(costs) < 9 and sum(cost.seconds for cost in costs) < 1:
         costs.append(once(*command, stdin=stdin, patience=patience))
     return min(costs)
+
+
+def children_seconds() -> float:
+    """The processor time of all child processes that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
+def cpu_seconds(*command: str | Path, text: str = "") -> float:
+    """The processor time of one run on `text`, which other work disturbs least."""
+    before, quiet = children_seconds(), subprocess.DEVNULL
+    subprocess.run(command, input=text.encode(), stdout=quiet, stderr=quiet, check=True)
+    return children_seconds() - before

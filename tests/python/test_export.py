@@ -3,12 +3,10 @@
 import json
 import random
 import re
-import runpy
 
 import pytest
 from command import ROOT, binary, run
-
-BENCH = runpy.run_path(str(ROOT / "bench/export.py"))
+from export import ENGINES, compare
 
 WORDS = ["ada", "José", "can't", "b-tree", "x.y", "kim"]
 VALUES = [
@@ -111,7 +109,7 @@ def mixed(rng):
 
 
 def assert_same_as_parse(log, *settings):
-    found = list(BENCH["compare"](binary(), log, list(BENCH["ENGINES"]), *settings))
+    found = list(compare(binary(), log, list(ENGINES), *settings))
     assert found
     misses = {
         miss.rpartition("  ")[2]: f"{engine}: {miss}: {line}"
