@@ -15,7 +15,7 @@ use crate::{Error, Model, Progress, Record, Result, Source, TemplateId, to_text}
 use types::{Cells, Type};
 
 /// A batch is full at this many rows, or this many bytes of text.
-const BATCH_ROWS: usize = 16 << 10;
+pub(super) const BATCH_ROWS: usize = 16 << 10;
 const BATCH_BYTES: usize = 16 << 20;
 
 /// Collects the records of one model into batches that all have one schema.
@@ -162,7 +162,7 @@ impl Batcher {
             arrays.push(held.array(cells, other.len(), |row, text| {
                 add_member(&mut other[row], &field.name, text);
             }));
-            *cells = Cells::default();
+            cells.clear();
         }
         let other = other.iter();
         let other = other.map(|object| (!object.is_empty()).then(|| to_text(object)));

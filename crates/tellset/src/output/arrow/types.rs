@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use arrow_array::builder::{PrimitiveBuilder, StringBuilder};
+use arrow_array::builder::{BooleanBufferBuilder, StringBuilder};
 use arrow_array::types::{
     Date32Type, DurationNanosecondType, Float64Type, Int64Type, TimestampMicrosecondType,
 };
-use arrow_array::{ArrayRef, ArrowPrimitiveType, new_null_array};
+use arrow_array::{ArrayRef, ArrowPrimitiveType, PrimitiveArray, new_null_array};
 use arrow_schema::{DataType, Field, TimeUnit};
 use jiff::Timestamp;
 use jiff::tz::Offset;
@@ -29,6 +29,11 @@ impl Cells {
     pub fn push(&mut self, row: usize, text: &[u8]) {
         self.text.extend_from_slice(text);
         self.ends.push((row, self.text.len()));
+    }
+
+    pub fn clear(&mut self) {
+        self.text.clear();
+        self.ends.clear();
     }
 
     /// Each cell's row, how many rows without a cell precede it, and its text.
@@ -174,19 +179,20 @@ impl<F: FnMut(usize, &[u8])> Column<'_, F> {
     }
 
     fn read<T: ArrowPrimitiveType>(mut self, read: impl Fn(&str) -> Read<T::Native>) -> ArrayRef {
-        let array = PrimitiveBuilder::<T>::with_capacity(self.rows);
-        let mut array = array.with_data_type(self.held.data_type());
-        for (row, missing, text) in self.cells.iter() {
-            if missing > 0 {
-                array.append_nulls(missing);
-            }
+        let mut values = vec![T::Native::default(); self.rows];
+        let mut valid = BooleanBufferBuilder::new(self.rows);
+        valid.append_n(self.rows, false);
+        for (row, _, text) in self.cells.iter() {
             let found = str::from_utf8(text).ok().and_then(&read);
-            array.append_option(found.map(|(value, _)| value));
+            if let Some((value, _)) = found {
+                values[row] = value;
+                valid.set_bit(row, true);
+            }
             if !text.is_empty() && !found.is_some_and(|(_, is_exact)| is_exact) {
                 (self.keep)(row, text);
             }
         }
-        array.append_nulls(self.cells.rows_after(self.rows));
-        Arc::new(array.finish())
+        let array = PrimitiveArray::<T>::new(values.into(), Some(valid.finish().into()));
+        Arc::new(array.with_data_type(self.held.data_type()))
     }
 }
