@@ -385,3 +385,28 @@ fn stop_rules_count_the_right_rows() {
         (Ok(Rule::Coverage), 48)
     );
 }
+
+#[test]
+fn a_last_row_of_totals_is_passed_over() {
+    let rows = "host,rack,bytes\na,1,5\nb,1,7\n";
+    for (more, conjunction, line) in [
+        ("Total,,12\n,,\n", "rack = 1", Some(4)),
+        ("\nGrand total:,2,12", "rack = 1", Some(5)),
+        ("total,2,12\nc,1,3\n", "TRUE", None),
+        ("total,1,3\ntotal,2,12\n", "TRUE", None),
+        ("total,two,12\n", "TRUE", None),
+    ] {
+        let found = run([rows, more].concat(), Selection::All).unwrap();
+        assert_eq!(
+            (&*found.conjunction, found.totals_line),
+            (conjunction, line),
+            "{more}"
+        );
+    }
+}
+
+#[test]
+fn bytes_that_are_not_utf8_are_spelled_out() {
+    let found = run(b"id,st\xe4dte\n1,K\xf6ln\n2,K\xf6ln\n", Selection::All).unwrap();
+    assert_eq!(found.conjunction, r"st\xE4dte = K\xF6ln");
+}

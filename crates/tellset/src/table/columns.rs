@@ -7,8 +7,8 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::selection::Selector;
 use super::tally::{Survivor, Tally};
 use super::{Common, Settings};
-use crate::Result;
 use crate::line_reader::LineReader;
+use crate::{Result, to_text};
 
 /// A table, read one row at a time.
 pub(super) trait Rows {
@@ -24,7 +24,12 @@ pub(super) trait Rows {
     /// The columns that the current row has.
     fn present(&self) -> impl Iterator<Item = usize>;
     fn lines(&self) -> &LineReader;
-    fn title_lines(&self) -> u64;
+    fn title_lines(&self) -> u64 {
+        0
+    }
+    fn totals_line(&self) -> Option<u64> {
+        None
+    }
 }
 
 pub(super) fn common<R: Rows>(mut rows: R, settings: &Settings) -> Result<Common> {
@@ -69,6 +74,7 @@ pub(super) fn common<R: Rows>(mut rows: R, settings: &Settings) -> Result<Common
     let survivors = guess.map_or(Vec::new(), |guess| guess.survivors(rows.columns()));
     Ok(Common {
         title_lines: rows.title_lines(),
+        totals_line: rows.totals_line(),
         ..tally.report(width, survivors, " and ", settings.knowledge.model)
     })
 }
@@ -131,7 +137,7 @@ impl Guess {
                 "" => format!("column {}", index + 1),
                 name => name.to_owned(),
             };
-            let value = String::from_utf8_lossy(value.as_deref().unwrap_or_default()).into_owned();
+            let value = to_text(value.as_deref().unwrap_or_default()).into_owned();
             Survivor {
                 position,
                 satisfied_by: false,

@@ -7,10 +7,12 @@ use csv_core::{ReadRecordResult, ReaderBuilder, Terminator};
 use super::SAMPLE_LINES;
 use super::columns::Rows;
 use crate::line_reader::{LONGEST_LINE, LineReader};
-use crate::{Result, Source};
+use crate::{Result, Source, to_text};
 
 /// In order of preference.
 const SEPARATORS: [u8; 4] = *b"\t;,|";
+
+const TOTALS: [&str; 3] = ["total", "totals", "grand total"];
 
 /// Splits lines into records. Going line by line keeps line numbers exact.
 struct Records {
@@ -160,6 +162,9 @@ pub(super) struct Delimited {
     named: usize,
     header_line: u64,
     title_lines: u64,
+    /// Whether an earlier row was called a total, which is then a value like any other.
+    has_totals_within: bool,
+    totals_line: Option<u64>,
 }
 
 impl Delimited {
@@ -181,7 +186,7 @@ impl Delimited {
         let header_line = records
             .advance()?
             .ok_or_else(|| records.lines.refusal("there are no rows"))?;
-        let name = |field| String::from_utf8_lossy(field).into_owned();
+        let name = |field| to_text(field).into_owned();
         let columns: Vec<String> = records.fields().map(name).collect();
         Ok(Self {
             is_sparse: columns
@@ -191,8 +196,30 @@ impl Delimited {
             named: records.extent(),
             records,
             header_line,
+            has_totals_within: false,
+            totals_line: None,
             title_lines: if titles > 0 { header_line - 1 } else { 0 },
         })
+    }
+
+    /// Whether the row is the last, and a spreadsheet's: `Total`, and then only numbers.
+    fn is_totals(&mut self) -> Result<bool> {
+        let is_called_total = {
+            let mut filled = self.records.fields().filter(|field| !field.is_empty());
+            let name = filled.next().unwrap_or_default();
+            let name = name.strip_suffix(b":").unwrap_or(name);
+            TOTALS
+                .iter()
+                .any(|word| name.eq_ignore_ascii_case(word.as_bytes()))
+                && filled.all(|field| field.iter().any(u8::is_ascii_digit))
+        };
+        if !is_called_total || std::mem::replace(&mut self.has_totals_within, true) {
+            return Ok(false);
+        }
+        let rest = self.records.lines.peek(SAMPLE_LINES)?;
+        Ok(rest
+            .iter()
+            .all(|byte| byte.is_ascii_whitespace() || SEPARATORS.contains(byte)))
     }
 
     /// Files that were joined end to end repeat their header.
@@ -221,7 +248,9 @@ impl Rows for Delimited {
                 );
                 return Err(self.records.lines.fault(line, cause));
             }
-            if !self.is_header() {
+            if self.is_totals()? {
+                self.totals_line = Some(line);
+            } else if !self.is_header() {
                 return Ok(Some(line));
             }
         }
@@ -250,5 +279,9 @@ impl Rows for Delimited {
 
     fn title_lines(&self) -> u64 {
         self.title_lines
+    }
+
+    fn totals_line(&self) -> Option<u64> {
+        self.totals_line
     }
 }

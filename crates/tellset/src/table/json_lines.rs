@@ -135,6 +135,9 @@ impl Rows for JsonLines {
             }
             let cause = match std::str::from_utf8(line).map(|json| self.row.read_object(json, 0)) {
                 Ok(Ok(())) => return Ok(Some(self.lines.line())),
+                Ok(Err(_)) if line.trim_ascii_start().starts_with(b"[") => {
+                    "each line must be one JSON object, not a list: `jq -c '.[]'` splits one".into()
+                }
                 Ok(Err(cause)) => {
                     let cause = cause.to_string().replace("at line 1 column", "at column");
                     format!("each line must be one JSON object: {cause}")
@@ -160,9 +163,5 @@ impl Rows for JsonLines {
 
     fn lines(&self) -> &LineReader {
         &self.lines
-    }
-
-    fn title_lines(&self) -> u64 {
-        0
     }
 }

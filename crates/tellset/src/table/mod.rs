@@ -93,6 +93,9 @@ pub struct Common {
     pub last_change: u64,
     /// The lines above the header or the first bit string that were taken for a title.
     pub title_lines: u64,
+    /// The line of a last row that was taken for the table's totals.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub totals_line: Option<u64>,
     /// Whether the result implies [`Settings::implies`].
     #[serde(skip_serializing_if = "Option::is_none")]
     pub implies: Option<bool>,

@@ -149,6 +149,7 @@ impl Tally {
             admitted_lines: verdicts.admitted_lines,
             last_change: self.last_change,
             title_lines: 0,
+            totals_line: None,
             implies: None,
             stop: StopReason::of(self.rule.map(|rule| rule.guarantee()), self.stopped),
         }
