@@ -1,6 +1,7 @@
 //! The `tellset` command: arguments and presentation only.
 
 mod commands;
+mod print;
 mod terminal;
 
 use std::ffi::OsString;

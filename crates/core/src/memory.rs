@@ -1,7 +1,7 @@
 //! How much a learner keeps between examples.
 
 /// The size of a learner's long-term memory.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Memory {
     /// The number of stored words, patterns or conjunctions.
     pub strings: usize,

@@ -29,7 +29,6 @@ pub struct Stage {
     /// The mind changes so far.
     pub mind_changes: usize,
     /// The long-term memory, if the learner reports it.
-    #[serde(serialize_with = "crate::memory::serialize")]
     pub memory: Option<Memory>,
     /// The test words that the standing guess contains.
     pub contains: Vec<String>,

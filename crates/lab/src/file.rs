@@ -143,8 +143,9 @@ impl Experiment {
                 return Err(fault(
                     from.span(),
                     format!(
-                        "the state {:?} is not `start`, and no rule leads to it",
-                        from.get_ref()
+                        "the state {:?} is not `start`, which is {:?}, and no rule leads to it",
+                        from.get_ref(),
+                        file.start.get_ref()
                     ),
                 ));
             }

@@ -3,8 +3,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Serialize, Serializer};
-
 use crate::text::counted;
 use crate::{Error, Memory, Result};
 
@@ -20,20 +18,6 @@ pub fn show_memory(memory: Memory) -> String {
         counted(memory.symbols, "symbol"),
         counted(memory.strings, "string")
     )
-}
-
-pub(crate) fn serialize<S: Serializer>(
-    memory: &Option<Memory>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    #[derive(Serialize)]
-    struct Sizes {
-        strings: usize,
-        symbols: usize,
-    }
-    memory
-        .map(|Memory { strings, symbols }| Sizes { strings, symbols })
-        .serialize(serializer)
 }
 
 pub(crate) fn binary_digits(value: usize) -> usize {

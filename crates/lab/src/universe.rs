@@ -31,15 +31,10 @@ impl Universe {
 
     /// Also compares languages on `probes`.
     pub fn with_probes(mut self, probes: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        let all = distinct(
-            self.all_words()
-                .cloned()
-                .chain(probes.into_iter().map(Into::into)),
-        );
-        self.probes = all
-            .into_iter()
-            .filter(|word| !self.words.contains(word))
-            .collect();
+        let mut seen: HashSet<String> = self.all_words().cloned().collect();
+        let probes = probes.into_iter().map(Into::into);
+        self.probes
+            .extend(probes.filter(|word| seen.insert(word.clone())));
         self
     }
 

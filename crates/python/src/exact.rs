@@ -12,25 +12,12 @@ use tellset_core::run::{
     ConjunctionKnowledge, Membership, PatternKnowledge, PatternRun, PatternSettings, RunError,
     TextPattern, Unit,
 };
-use tellset_core::{BitModel, Budget, Probability, Step};
+use tellset_core::{BitModel, Budget, Step};
 
 use crate::errors::{InputError, Raise, setting};
 use crate::job::{self, Job};
-use crate::options::keywords;
+use crate::options::{keywords, probability};
 use crate::rows::Input;
-
-pub fn probability(name: &str, value: Option<f64>) -> PyResult<Option<Probability>> {
-    let checked = value.map(Probability::new).transpose();
-    checked.map_err(|cause| setting(format_args!("{name}: {cause}")))
-}
-
-fn unit(tokens: bool) -> Unit {
-    if tokens {
-        Unit::Tokens
-    } else {
-        Unit::Characters
-    }
-}
 
 fn budget(steps: Option<u64>) -> Budget {
     steps.map(Budget::new).unwrap_or_default()
@@ -64,7 +51,7 @@ fn pattern_settings(given: &Bound<'_, PyAny>) -> PyResult<PatternSettings> {
     let rule = given.rule.as_deref().map(PatternKnowledge::rule_named);
     Ok(PatternSettings {
         learner: learner.map_err(RunError::raise)?.unwrap_or_default(),
-        unit: unit(given.tokens),
+        unit: Unit::tokens_if(given.tokens),
         patterns: given.patterns,
         budget: budget(given.budget),
         check_all: given.check_all,
@@ -151,7 +138,7 @@ pub struct Pattern(TextPattern);
 impl Pattern {
     #[new]
     fn new(notation: &str, tokens: bool) -> PyResult<Self> {
-        let pattern = TextPattern::parse(notation, unit(tokens));
+        let pattern = TextPattern::parse(notation, Unit::tokens_if(tokens));
         pattern.map(Self).map_err(Raise::raise)
     }
 

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pythonize::pythonize;
 use serde::Deserialize;
 use tellset_core::{Learner, Memory, Step};
-use tellset_lab::{Adapter, Error, Experiment, Language, Report, Universe, catalogue};
+use tellset_lab::{Adapter, Bounds, Error, Experiment, Report, Universe, Vocabulary, catalogue};
 
 use crate::errors::Raise;
 use crate::job;
@@ -95,35 +95,28 @@ struct Search {
 }
 
 impl Search {
-    fn run(self, mut experiment: Experiment) -> Result<Report, Error> {
-        let informant = experiment.universe.informant || self.informant;
-        let mut universe = self
-            .words
-            .clone()
-            .map_or(experiment.universe, Universe::new);
-        universe = universe.with_probes(self.probes.iter().chain(self.targets.iter().flatten()));
-        if !self.targets.is_empty() {
-            let finite = |words: &Vec<String>| Language::finite(words.iter().collect());
-            universe = universe.with_targets(self.targets.iter().map(finite));
-        }
-        experiment.universe = Universe {
-            informant,
-            ..universe
+    fn run(self, experiment: Experiment) -> Result<Report, Error> {
+        let bounds = Bounds {
+            length: self.length,
+            budget: self.budget,
+            mind_changes: self.mind_changes,
+            memory: self.memory.as_deref().map(str::parse).transpose()?,
         };
-        experiment = self.bounded(experiment)?;
+        let vocabulary = Vocabulary {
+            words: self.words,
+            probes: self.probes,
+            targets: self
+                .targets
+                .into_iter()
+                .map(|words| (None, words))
+                .collect(),
+            informant: self.informant,
+        };
+        let mut experiment = experiment.with_vocabulary(vocabulary).with_bounds(bounds);
         for name in &self.transform {
-            experiment = self.bounded(experiment.transformed(name.parse()?)?)?;
+            experiment = experiment.transformed(name.parse()?)?.with_bounds(bounds);
         }
         experiment.report()
-    }
-
-    fn bounded(&self, mut experiment: Experiment) -> Result<Experiment, Error> {
-        let (audit, memory) = (&mut experiment.audit, self.memory.as_deref());
-        audit.length = self.length.unwrap_or(audit.length);
-        audit.budget = self.budget.unwrap_or(audit.budget);
-        audit.mind_changes = self.mind_changes.or(audit.mind_changes);
-        audit.memory = memory.map_or(Ok(audit.memory), str::parse)?;
-        Ok(experiment)
     }
 }
 

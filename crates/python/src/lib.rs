@@ -3,6 +3,7 @@
 //! Results cross over as the dictionaries that `--format json` prints.
 
 mod arrow;
+mod diff;
 mod errors;
 mod exact;
 mod job;
@@ -32,9 +33,10 @@ mod _native {
     #[pymodule_export]
     use super::{
         arrow::Batch,
+        diff::diff,
         exact::{Pattern, PatternLearner, common, learn_pattern},
         lab::audit,
-        model::{Model, diff, learn, learn_sample, merge},
+        model::{Model, learn, learn_sample, merge},
         run_command,
         shards::{merge_shards, shard_of_rows},
         watcher::Watcher,

@@ -1,4 +1,4 @@
-//! The keyword arguments of every call that learns from a log.
+//! Keyword arguments, and those of every call that learns from a log.
 
 use std::num::NonZeroUsize;
 
@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use tellset::{Options, Settings};
+use tellset_core::Probability;
 
 use crate::errors::setting;
 
@@ -39,4 +40,9 @@ pub fn options(given: &Bound<'_, PyAny>) -> PyResult<Options> {
         memory: given.memory.unwrap_or(Options::DEFAULT_MEMORY),
         ..Options::default()
     })
+}
+
+pub fn probability(name: &str, value: Option<f64>) -> PyResult<Option<Probability>> {
+    let checked = value.map(Probability::new).transpose();
+    checked.map_err(|cause| setting(format_args!("{name}: {cause}")))
 }

@@ -47,15 +47,22 @@ impl Source {
         }
         let mut sources = Vec::new();
         for path in paths.iter().map(AsRef::as_ref) {
-            if path == Path::new("-") {
-                sources.push(Self::Stdin);
-            } else if path.is_dir() {
-                sources.extend(files_below(path)?.into_iter().map(Self::File));
-            } else {
-                sources.push(Self::File(path.to_owned()));
+            match Self::named(path) {
+                Self::File(folder) if folder.is_dir() => {
+                    sources.extend(files_below(path)?.into_iter().map(Self::File));
+                }
+                source => sources.push(source),
             }
         }
         Ok(sources)
+    }
+
+    /// The file at `path`, or standard input if that is `-`.
+    pub fn named(path: impl AsRef<Path>) -> Self {
+        match path.as_ref() {
+            path if path == "-" => Self::Stdin,
+            path => Self::File(path.to_owned()),
+        }
     }
 
     /// A source that holds `text`.

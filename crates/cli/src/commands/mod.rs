@@ -1,5 +1,6 @@
 //! One module per command, each with its `Args` and a `run`.
 
+mod destination;
 mod exact;
 mod lab;
 mod logs;

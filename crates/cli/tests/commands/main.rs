@@ -1,6 +1,7 @@
 //! The exact learners, sampling, the laboratory and the manual, run as a user would run it.
 #![cfg(unix)]
 
+mod destination;
 mod exact;
 mod lab;
 mod manual;

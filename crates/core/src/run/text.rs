@@ -22,6 +22,15 @@ impl Unit {
     /// What separates tokens.
     pub const BLANKS: [u8; 3] = *b" \t\r";
 
+    /// `Tokens` if `tokens` holds, else `Characters`.
+    pub fn tokens_if(tokens: bool) -> Self {
+        if tokens {
+            Self::Tokens
+        } else {
+            Self::Characters
+        }
+    }
+
     /// The symbols of `text`.
     pub fn split(self, text: &str) -> impl Iterator<Item = &str> {
         let is_blank = |byte: u8| Self::BLANKS.contains(&byte);

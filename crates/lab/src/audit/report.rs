@@ -164,6 +164,5 @@ pub struct Measured {
     /// The most mind changes on one text; `None` if some text causes them without end.
     pub mind_changes: Option<usize>,
     /// The largest memory, by symbols; `None` if the learner does not report its memory.
-    #[serde(serialize_with = "crate::memory::serialize")]
     pub memory: Option<Memory>,
 }

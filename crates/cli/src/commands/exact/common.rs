@@ -3,13 +3,15 @@
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
+use indicatif::HumanCount;
 use tellset::table::{self, Common, Condition, Layout, Selection, Settings};
 use tellset_core::run::ConjunctionKnowledge;
 use tellset_core::stop::Rule;
 use tellset_core::{BitModel, Probability};
 
-use super::{Format, counted, rule_parser, source, write_json, write_line};
+use super::{Format, rule_parser, source, write_line};
 use crate::Outcome;
+use crate::print::{counted, write_json_line};
 use crate::terminal::note;
 
 const STOPPING: &str = "Stopping (the rows must be independent random draws)";
@@ -23,7 +25,7 @@ const STOPPING: &str = "Stopping (the rows must be independent random draws)";
 Examples:
   tellset common requests.csv --where status=500
   tellset common bits.txt --p 0.5 --delta 0.01
-  tellset parse app.log --format jsonl | tellset common --where level=ERROR")]
+  tellset parse app.log | tellset common --where level=ERROR")]
 pub struct Args {
     /// The rows; standard input if absent or `-`
     table: Option<PathBuf>,
@@ -103,7 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let found = table::common(&source(args.table), &settings)?;
     let mut out = BufWriter::new(io::stdout().lock());
     match args.format {
-        Format::Json => write_json(&mut out, &found)?,
+        Format::Json => write_json_line(&mut out, &found)?,
         Format::Text => present(&found, &mut out)?,
     }
     out.flush()?;
@@ -142,11 +144,14 @@ fn explain(found: &Common, other: Option<&str>) {
             counted(found.title_lines, "line")
         ));
     }
+    if let Some(line) = found.totals_line {
+        note(format_args!("Skipped the totals on line {line}."));
+    }
     note(format_args!(
         "Read {}: {} positive and {} negative.",
         counted(found.examples, "row"),
-        found.positives,
-        found.negatives
+        HumanCount(found.positives),
+        HumanCount(found.negatives)
     ));
     if found.positives == 0 {
         note("No row is positive. Letter case matters in the value of a condition.");
@@ -155,7 +160,7 @@ fn explain(found: &Common, other: Option<&str>) {
     } else {
         note(&found.chance);
     }
-    if found.admitted > 0 {
+    if found.admitted > 0 && !found.literals.is_empty() {
         let lines: Vec<_> = found.admitted_lines.iter().map(u64::to_string).collect();
         let more = if found.admitted > lines.len() as u64 {
             ", ..."
@@ -167,7 +172,7 @@ fn explain(found: &Common, other: Option<&str>) {
             counted(found.admitted, "negative row"),
             lines.join(", ")
         ));
-    } else if found.negatives > 0 && found.positives > 0 {
+    } else if found.negatives > 0 && !found.literals.is_empty() {
         note("The result excludes every negative row.");
     }
     if let (Some(implies), Some(other)) = (found.implies, other) {

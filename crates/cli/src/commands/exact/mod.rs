@@ -9,7 +9,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use serde::Serialize;
+
 use tellset::Source;
 use tellset_core::run::RunError;
 use tellset_core::stop::Rule;
@@ -20,14 +20,15 @@ use crate::terminal::printable;
 enum Format {
     /// For people
     #[default]
+    #[value(alias = "table")]
     Text,
     /// One JSON object a line
+    #[value(alias = "jsonl")]
     Json,
 }
 
 fn source(file: Option<PathBuf>) -> Source {
-    file.filter(|path| path.as_os_str() != "-")
-        .map_or(Source::Stdin, Source::File)
+    file.map_or(Source::Stdin, Source::named)
 }
 
 fn rule_parser(
@@ -38,17 +39,7 @@ fn rule_parser(
         .try_map(move |name| named(&name))
 }
 
-fn write_json(out: &mut impl Write, value: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, value)?;
-    writeln!(out)
-}
-
 /// Writes a line that holds users' text.
 fn write_line(out: &mut impl Write, line: impl Display) -> io::Result<()> {
     writeln!(out, "{}", printable(&line.to_string()))
-}
-
-/// `1 word` or `2 words`.
-fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

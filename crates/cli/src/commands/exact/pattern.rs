@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use indicatif::HumanCount;
 use serde::Serialize;
 use tellset::words::{self, MindChange};
 use tellset::{Error, Source};
@@ -13,9 +14,10 @@ use tellset_core::run::{
 use tellset_core::stop::Rule;
 use tellset_core::{Budget, Probability};
 
-use super::{Format, counted, rule_parser, source, write_json, write_line};
+use super::{Format, rule_parser, source, write_line};
 use crate::Outcome;
-use crate::terminal::note;
+use crate::print::{counted, write_json_line};
+use crate::terminal::{note, printable};
 
 const RIVALS_SHOWN: usize = 10;
 const STOPPING: &str = "Stopping (the examples must be independent random draws)";
@@ -160,11 +162,7 @@ fn learner_parser() -> impl TypedValueParser<Value = LearnerKind> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let unit = if args.tokens {
-        Unit::Tokens
-    } else {
-        Unit::Characters
-    };
+    let unit = Unit::tokens_if(args.tokens);
     let source = source(args.file.clone());
     match (&args.test, &args.generate) {
         (Some(pattern), _) => test(&TextPattern::parse(pattern, unit)?, &source, &args),
@@ -200,7 +198,7 @@ fn learn(unit: Unit, source: &Source, args: &Args) -> anyhow::Result<Outcome> {
             unions => format!("  (and {})", counted(unions as u64 - 1, "rival")),
         };
         match args.format {
-            Format::Json => write_json(&mut out, &change),
+            Format::Json => write_json_line(&mut out, &change),
             Format::Text => write_line(
                 &mut out,
                 format_args!("line {line}: {word}  =>  {}{rivals}", guess.pattern),
@@ -210,7 +208,7 @@ fn learn(unit: Unit, source: &Source, args: &Args) -> anyhow::Result<Outcome> {
     };
     let report = words::learn(source, &settings, args.trace.then_some(&mut trace))?;
     match args.format {
-        Format::Json => write_json(&mut out, &report)?,
+        Format::Json => write_json_line(&mut out, &report)?,
         Format::Text => present(&report, &mut out)?,
     }
     Ok(Outcome::Success)
@@ -237,17 +235,13 @@ fn present(report: &PatternReport, out: &mut impl Write) -> io::Result<()> {
     note(format_args!(
         "Read {}; the guess last changed at word {}.",
         counted(report.examples, "word"),
-        report.last_change
+        HumanCount(report.last_change)
     ));
     if let Some(uncovered) = &report.coverage.uncovered {
-        let shown: String = uncovered.word.chars().take(60).collect();
-        let cut = if shown.len() < uncovered.word.len() {
-            "..."
-        } else {
-            ""
-        };
+        let word = printable(&uncovered.word);
+        let shown = console::truncate_str(&word, 60, "...");
         note(format_args!(
-            "The pattern does not cover line {}, `{shown}{cut}`: lwa learns from the shortest words \
+            "The pattern does not cover line {}, `{shown}`: lwa learns from the shortest words \
              alone. The learners angluin and shinohara cover every word.",
             uncovered.line
         ));
@@ -284,7 +278,7 @@ fn test(pattern: &TextPattern, source: &Source, args: &Args) -> anyhow::Result<O
             outcome = Outcome::DifferencesFound;
         }
         match (args.format, answer) {
-            (Format::Json, _) => write_json(&mut out, &Tested { line, word, answer }),
+            (Format::Json, _) => write_json_line(&mut out, &Tested { line, word, answer }),
             (_, Membership::No) => write_line(&mut out, format_args!("no       {word}")),
             (_, Membership::Unknown) => write_line(&mut out, format_args!("unknown  {word}")),
             (_, Membership::Yes { values }) => {

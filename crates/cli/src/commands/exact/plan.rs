@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use tellset_core::run::DEFAULT_DELTA;
 use tellset_core::{PatternModel, Probability, plan};
 
-use super::{Format, write_json};
+use super::Format;
 use crate::Outcome;
+use crate::print::write_json_line;
 
 /// Say how many examples a learner will need, by each stop rule and bound that applies
 #[derive(clap::Args)]
@@ -121,7 +122,7 @@ pub fn run(
     };
     let mut out = io::stdout().lock();
     if format == Format::Json {
-        write_json(&mut out, &serde_json::json!({ "estimates": estimates }))?;
+        write_json_line(&mut out, &serde_json::json!({ "estimates": estimates }))?;
         return Ok(Outcome::Success);
     }
     for estimate in estimates {

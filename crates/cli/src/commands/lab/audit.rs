@@ -6,8 +6,9 @@ use tellset_lab::{
 };
 
 use super::learner::{Bounds, Choice};
-use super::output::{Format, Lines};
+use super::output::Lines;
 use crate::Outcome;
+use crate::print::Format;
 
 /// Check a learner against every criterion, and show a shortest counterexample to each that fails
 #[derive(clap::Args)]

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use tellset_lab::Criterion;
 use tellset_lab::hierarchy::{Arrow, Hierarchy, Relation};
 
-use super::output::{Format, Lines};
+use super::output::Lines;
 use crate::Outcome;
+use crate::print::Format;
 
 /// Say whether every class that can be learned in one way can be learned in another
 ///

@@ -4,10 +4,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use tellset::Source;
 use tellset_lab::catalogue::{self, Entry};
-use tellset_lab::{Experiment, Language, MemoryBound, Subject, Transformation, Universe};
+use tellset_lab::{Experiment, MemoryBound, Subject, Transformation, Universe, Vocabulary};
 
 /// The largest learner file or list of words, in bytes.
 const FILE_LIMIT: u64 = 32 << 20;
@@ -68,7 +68,7 @@ impl Choice {
 
     pub fn experiment(&self) -> anyhow::Result<Experiment> {
         let words = self.words.as_deref().map(read_words).transpose()?;
-        let mut experiment = match (&self.program, self.name()) {
+        let experiment = match (&self.program, self.name()) {
             (Some(_), _) if self.learner.is_some() => {
                 bail!("give either LEARNER or --program, not both")
             }
@@ -81,29 +81,15 @@ impl Choice {
             }
             (None, name) => catalogue::find_among(entries(), name)?,
         };
-        let mut universe = match words {
-            Some(words) => Universe {
-                informant: experiment.universe.informant,
-                ..Universe::new(words)
-            },
-            None => experiment.universe,
+        let target =
+            |path: &PathBuf| anyhow::Ok((Some(path.display().to_string()), read_words(path)?));
+        let vocabulary = Vocabulary {
+            words,
+            probes: self.probes.as_deref().map_or(Ok(Vec::new()), read_words)?,
+            targets: self.target.iter().map(target).collect::<Result<_, _>>()?,
+            informant: self.informant,
         };
-        universe.informant |= self.informant;
-        if let Some(probes) = &self.probes {
-            universe = universe.with_probes(read_words(probes)?);
-        }
-        if !self.target.is_empty() {
-            universe.targets.clear();
-        }
-        for path in &self.target {
-            let members = read_words(path)?;
-            universe.targets.push(
-                Language::finite(members.iter().collect()).renamed(path.display().to_string()),
-            );
-            universe = universe.with_probes(members);
-        }
-        experiment.universe = universe;
-        Ok(experiment)
+        Ok(experiment.with_vocabulary(vocabulary))
     }
 
     /// The arguments that choose the same learner again, after `transformations`.
@@ -155,31 +141,27 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn apply(&self, mut experiment: Experiment) -> anyhow::Result<Experiment> {
+    pub fn apply(&self, experiment: Experiment) -> anyhow::Result<Experiment> {
         ensure!(
             !experiment.universe.words.is_empty(),
             "there are no words to make texts of; give some with --words FILE"
         );
-        let audit = &mut experiment.audit;
-        audit.length = self.length.unwrap_or(audit.length);
-        audit.budget = self.budget.map_or(audit.budget, |budget| budget as usize);
-        audit.mind_changes = self.mind_changes.or(audit.mind_changes);
-        audit.memory = self.memory.unwrap_or(audit.memory);
-        Ok(experiment)
+        Ok(experiment.with_bounds(tellset_lab::Bounds {
+            length: self.length,
+            budget: self.budget.map(|budget| budget as usize),
+            mind_changes: self.mind_changes,
+            memory: self.memory,
+        }))
     }
 }
 
 fn read(path: &Path) -> anyhow::Result<String> {
-    let source = if path == Path::new("-") {
-        Source::Stdin
-    } else {
-        Source::File(path.to_owned())
-    };
-    let mut text = String::new();
+    let source = Source::named(path);
+    let mut text = Vec::new();
     source
         .open()?
         .take(FILE_LIMIT + 1)
-        .read_to_string(&mut text)
+        .read_to_end(&mut text)
         .map_err(|cause| source.failed(cause))?;
     ensure!(
         text.len() as u64 <= FILE_LIMIT,
@@ -187,7 +169,14 @@ fn read(path: &Path) -> anyhow::Result<String> {
         source.name(),
         FILE_LIMIT >> 20
     );
-    Ok(text)
+    String::from_utf8(text).map_err(|fault| {
+        let valid = &fault.as_bytes()[..fault.utf8_error().valid_up_to()];
+        let line = valid.split(|byte| *byte == b'\n').count();
+        anyhow!(
+            "{}: line {line}: the text is not UTF-8: save it as UTF-8",
+            source.name()
+        )
+    })
 }
 
 fn read_words(path: &Path) -> anyhow::Result<Vec<String>> {

@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 use tellset_lab::{Criterion, Transformation};
 
 use super::learner::entries;
-use super::output::Format;
 use crate::Outcome;
+use crate::print::Format;
 
 /// List the learners, criteria and transformations that go by name
 #[derive(clap::Args)]

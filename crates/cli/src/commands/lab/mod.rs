@@ -11,6 +11,7 @@ mod trace;
 mod transform;
 
 use crate::Outcome;
+use crate::print::Format;
 
 /// Audit, transform and simulate learners
 #[derive(clap::Args)]
@@ -24,7 +25,7 @@ pub struct Args {
 
     /// How to print the result
     #[arg(long, global = true, value_enum, default_value_t)]
-    format: output::Format,
+    format: Format,
 }
 
 #[derive(clap::Subcommand)]

@@ -2,14 +2,10 @@
 
 use std::io::{self, Write};
 
-use crate::terminal::printable;
+use console::{Alignment, measure_text_width, pad_str};
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-pub enum Format {
-    #[default]
-    Table,
-    Json,
-}
+use crate::print::{Format, print_json};
+use crate::terminal::printable;
 
 impl Format {
     /// Prints `json`, or the lines that `describe` writes.
@@ -18,20 +14,14 @@ impl Format {
         json: &impl serde::Serialize,
         describe: impl FnOnce(&mut Lines),
     ) -> anyhow::Result<()> {
+        if self == Self::Json {
+            return print_json(json);
+        }
+        let mut lines = Lines(Vec::new());
+        describe(&mut lines);
         let mut out = io::BufWriter::new(io::stdout().lock());
-        match self {
-            Self::Json => {
-                serde_json::to_writer_pretty(&mut out, json)?;
-                writeln!(out)?;
-            }
-            Self::Table => {
-                let mut lines = Lines(Vec::new());
-                describe(&mut lines);
-                lines
-                    .0
-                    .iter()
-                    .try_for_each(|line| writeln!(out, "{}", line.trim_end()))?;
-            }
+        for line in &lines.0 {
+            writeln!(out, "{}", line.trim_end())?;
         }
         Ok(out.flush()?)
     }
@@ -58,13 +48,13 @@ impl Lines {
         let width = |column| {
             rows.iter()
                 .filter_map(|row| row.get(column))
-                .map(|cell: &String| cell.chars().count())
+                .map(|cell: &String| measure_text_width(cell))
                 .max()
         };
         let widths: Vec<_> = (0..).map_while(width).collect();
         for row in &rows {
             let pad = |(cell, width): (&String, &usize)| {
-                cell.clone() + &" ".repeat(width + 2 - cell.chars().count())
+                pad_str(cell, width + 2, Alignment::Left, None).into_owned()
             };
             self.0.push(row.iter().zip(&widths).map(pad).collect());
         }
@@ -72,14 +62,12 @@ impl Lines {
 
     /// A paragraph, broken into lines.
     pub fn paragraph(&mut self, indent: &str, text: &str) {
-        const WIDTH: usize = 100;
-        let mut line = indent.to_owned();
-        for word in text.split(' ') {
-            if line.len() > indent.len() && line.len() + word.len() > WIDTH {
-                self.push(std::mem::replace(&mut line, indent.to_owned()));
-            }
-            line = line + word + " ";
-        }
-        self.push(line);
+        let layout = textwrap::Options::new(100)
+            .initial_indent(indent)
+            .subsequent_indent(indent)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation);
+        textwrap::wrap(text, layout)
+            .iter()
+            .for_each(|line| self.push(line));
     }
 }

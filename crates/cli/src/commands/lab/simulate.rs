@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
 use tellset_core::{Pattern, Probability};
 use tellset_lab::simulate::{self, Setting, Simulation, figure};
 
-use super::output::{Format, Lines};
+use super::output::Lines;
 use crate::Outcome;
+use crate::commands::destination::Destination;
+use crate::print::Format;
 
 /// Measure learners on seeded random texts, beside the bounds and stop rules
 ///
@@ -154,8 +155,7 @@ pub fn run(args: Args, format: Format) -> anyhow::Result<Outcome> {
     }
     .run(&settings)?;
     if let Some(path) = &args.html {
-        std::fs::write(path, results.to_html())
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        Destination::from(path.as_path()).save(&results.to_html())?;
     }
     format.print(&results, |lines| {
         results

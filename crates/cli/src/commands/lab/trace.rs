@@ -3,8 +3,8 @@
 use tellset_lab::{Datum, Stage, Transformation, show_memory};
 
 use super::learner::Choice;
-use super::output::Format;
 use crate::Outcome;
+use crate::print::Format;
 
 /// Run a learner on one text, such as a counterexample, and show each step
 #[derive(clap::Args)]

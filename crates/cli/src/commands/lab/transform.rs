@@ -7,8 +7,9 @@ use tellset_lab::{Criterion, Report, Transformation};
 
 use super::audit::{most_memory, most_mind_changes, verdict};
 use super::learner::{Bounds, Choice};
-use super::output::Format;
 use crate::Outcome;
+use crate::commands::destination::Destination;
+use crate::print::Format;
 
 /// Turn a learner into one with a further property, and audit both
 #[derive(clap::Args)]
@@ -77,7 +78,7 @@ pub fn run(args: Args, format: Format) -> anyhow::Result<Outcome> {
     }
     if let Some(path) = &args.output {
         let context = || format!("cannot write {}", path.display());
-        std::fs::write(path, experiment.to_toml().with_context(context)?).with_context(context)?;
+        Destination::from(path.as_path()).save(&experiment.to_toml().with_context(context)?)?;
     }
     format.print(
         &serde_json::json!({ "learner": args.choice.name(), "stages": stages }),

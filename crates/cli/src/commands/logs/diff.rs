@@ -10,11 +10,11 @@ use tellset::diff::{Diff, Input, Statement, Status, Thresholds};
 use tellset::report::Report;
 use tellset::{Level, Progress, Source};
 
-use super::listing::{counted, print_json};
 use super::progress::with_progress;
 use super::reading::Reading;
 use super::report::Destination;
 use super::table::Table;
+use crate::print::{counted, print_json};
 use crate::{Outcome, terminal};
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

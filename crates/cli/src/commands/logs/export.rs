@@ -1,13 +1,13 @@
 //! `tellset export`
 
-use std::io::BufWriter;
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
 use tellset::export::{self, Dialect};
 use tellset::{Model, Source};
 
-use super::destination::Destination;
+use crate::commands::destination::Destination;
+use crate::print::write_json_line;
 use crate::{Outcome, terminal};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -45,11 +45,9 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    args.destination.spare([&args.model])?;
-    let model = match args.model.to_str() {
-        Some("-") => Model::read(&Source::Stdin),
-        _ => Model::load(&args.model),
-    }?;
+    let source = Source::named(&args.model);
+    args.destination.spare([&source])?;
+    let model = Model::read(&source)?;
     let dialect = match args.to {
         Target::Regex => Dialect::Regex,
         Target::Grok => Dialect::Grok,
@@ -61,10 +59,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             Format::Text => expressions
                 .iter()
                 .try_for_each(|expression| writeln!(out, "{}", expression.text))?,
-            Format::Json => {
-                serde_json::to_writer(&mut out, &expressions)?;
-                writeln!(out)?;
-            }
+            Format::Json => write_json_line(&mut out, &expressions)?,
         }
         out.flush()
     };

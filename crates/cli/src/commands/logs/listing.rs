@@ -1,7 +1,7 @@
 //! Shows a model's templates, as a table for people or as JSON.
 
 use std::cmp::Reverse;
-use std::io::{self, BufWriter, Write};
+use std::io;
 
 use anstyle::{AnsiColor, Style};
 use indicatif::HumanCount;
@@ -9,16 +9,11 @@ use tellset::output::ModelJson;
 use tellset::{Concern, Level, Model, Part, Template};
 
 use super::table::Table;
+use crate::print::{Format, counted, print_json};
 use crate::terminal;
 
 pub const DIM: Style = Style::new().dimmed();
 const FIELD: Style = AnsiColor::Cyan.on_default();
-
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    Table,
-    Json,
-}
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Order {
@@ -93,13 +88,6 @@ impl Listing {
     }
 }
 
-pub fn print_json(value: &impl serde::Serialize) -> anyhow::Result<()> {
-    let mut out = BufWriter::new(io::stdout().lock());
-    serde_json::to_writer_pretty(&mut out, value)?;
-    writeln!(out)?;
-    Ok(out.flush()?)
-}
-
 /// The width of standard output, if it is a terminal.
 pub fn terminal_width() -> Option<usize> {
     console::Term::stdout()
@@ -153,15 +141,6 @@ fn share(count: u64, records: u64) -> String {
         99.95.. if count < records => ">99.9%".to_owned(),
         percent => format!("{percent:.1}%"),
     }
-}
-
-/// `count` and `noun`, in the plural if need be.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        HumanCount(count),
-        if count == 1 { "" } else { "s" }
-    )
 }
 
 /// Facts only: a log in time order is no random sample, so they promise nothing about what follows.

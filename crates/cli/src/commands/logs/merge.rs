@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use tellset::{ModelFile, Options, Shard, Source};
 
-use super::listing::counted;
 use super::reading::note_budget;
+use crate::print::counted;
 use crate::{Outcome, terminal};
 
 /// Join models into the model of all their logs

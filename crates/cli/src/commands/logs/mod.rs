@@ -1,6 +1,5 @@
 //! The commands that work on logs, and what they share.
 
-mod destination;
 pub mod diff;
 pub mod export;
 pub mod learn;

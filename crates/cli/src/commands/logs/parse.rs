@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use tellset::output::{self, Totals};
 use tellset::{Model, Progress, Source};
 
-use super::destination::Destination;
-use super::listing::counted;
 use super::progress::with_progress;
 use super::reading::Reading;
+use crate::commands::destination::Destination;
+use crate::print::counted;
 use crate::{Outcome, terminal};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
     /// One JSON object per record
+    #[value(aliases = ["json", "ndjson"])]
     Jsonl,
     /// One row per record, one column per field name
     Csv,
@@ -28,7 +29,7 @@ enum Format {
 #[command(after_help = "Examples:
   tellset parse app.log | jq .fields
   tail -f app.log | tellset parse -m app.tellset
-  tellset parse app.log --format csv --only 3fa9c1d2 > requests.csv
+  tellset parse app.log --format csv --only 3fa9c1d2 > requests.csv   # an id that learn prints
   tellset parse app.log --format parquet -o app.parquet")]
 pub struct Args {
     /// Files or folders, compressed or not [default: standard input]
@@ -51,8 +52,8 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut sources = Source::expand(&args.files)?;
-    args.destination.spare(sources.iter().map(Source::name))?;
-    args.destination.spare(&args.model)?;
+    let saved = args.model.clone().map(Source::File);
+    args.destination.spare(sources.iter().chain(&saved))?;
     let format = format(args.format, &args.destination)?;
     let model = if let Some(path) = &args.model {
         let model = Model::load(path)?;
@@ -86,7 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 fn format(given: Option<Format>, destination: &Destination) -> anyhow::Result<output::Format> {
     let format = match (given, destination.extension().as_deref()) {
         (Some(format), _) => format,
-        (None, None | Some("json" | "ndjson")) => Format::Jsonl,
+        (None, None) => Format::Jsonl,
         (None, Some(extension)) => clap::ValueEnum::from_str(extension, false).map_err(|_| {
             anyhow::anyhow!("tellset writes no .{extension} files: choose with --format")
         })?,

@@ -8,9 +8,9 @@ use tellset::diff::{Input, Side};
 use tellset::report::Report;
 use tellset::{Progress, Source};
 
-use super::listing::counted;
 use super::progress::with_progress;
 use super::reading::Reading;
+use crate::print::counted;
 use crate::{Outcome, terminal};
 
 /// Write one HTML page with a log's templates, timelines, examples and top values

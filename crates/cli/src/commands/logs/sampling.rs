@@ -5,8 +5,9 @@ use tellset::Source;
 use tellset::sample::{self, Sample};
 use tellset_core::Probability;
 
-use super::listing::{Format, Listing, counted, print_json};
+use super::listing::Listing;
 use super::reading::{Reading, note_budget};
+use crate::print::{Format, counted, print_json};
 use crate::terminal;
 
 #[derive(clap::Args)]

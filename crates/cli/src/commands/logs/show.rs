@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use tellset::output::TemplateJson;
 use tellset::{Model, Source};
 
-use super::listing::{Format, Listing, counted, print_json, styled};
+use super::listing::{Listing, styled};
 use super::reading::note_budget;
 use crate::Outcome;
+use crate::print::{Format, counted, print_json};
 
 /// Print the templates of a saved model, as learn does
 #[derive(clap::Args)]
@@ -26,10 +27,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let model = match args.model.to_str() {
-        Some("-") => Model::read(&Source::Stdin),
-        _ => Model::load(&args.model),
-    }?;
+    let model = Model::read(&Source::named(&args.model))?;
     note_budget(&model);
     let Some(id) = &args.id else {
         args.listing.print(&model)?;

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
+use same_file::Handle;
 use tellset::{Model, Source};
 
 #[derive(clap::Args)]
@@ -12,6 +13,14 @@ pub struct Destination {
     /// Write to this file, which is replaced only once all is written [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+}
+
+impl From<&Path> for Destination {
+    fn from(path: &Path) -> Self {
+        Self {
+            output: Some(path.to_owned()),
+        }
+    }
 }
 
 impl Destination {
@@ -29,7 +38,7 @@ impl Destination {
     }
 
     /// Fails if writing would replace one of `inputs`, or a model.
-    pub fn spare(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> anyhow::Result<()> {
+    pub fn spare<'a>(&self, inputs: impl IntoIterator<Item = &'a Source>) -> anyhow::Result<()> {
         let Some(output) = self.file().filter(|path| path.is_file()) else {
             return Ok(());
         };
@@ -39,13 +48,29 @@ impl Destination {
                 output.display()
             );
         }
-        let is_output = |input: &Path| {
-            input.is_file() && same_file::is_same_file(input, output).unwrap_or(false)
+        let written = Handle::from_path(output).ok();
+        let handle = |input: &Source| match input {
+            Source::File(path) if path.is_file() => Handle::from_path(path).ok(),
+            Source::Stdin => Handle::stdin().ok(),
+            _ => None,
         };
-        if inputs.into_iter().any(|input| is_output(input.as_ref())) {
+        if inputs
+            .into_iter()
+            .filter_map(handle)
+            .any(|read| Some(&read) == written.as_ref())
+        {
             bail!("{}: this is an input; write elsewhere", output.display());
         }
         Ok(())
+    }
+
+    /// Writes `text`, unless that would replace a model.
+    pub fn save(&self, text: &str) -> anyhow::Result<()> {
+        self.spare([])?;
+        self.write(|out| {
+            out.write_all(text.as_bytes())
+                .map_err(tellset::Error::Write)
+        })
     }
 
     /// Runs `write` on the destination. If it fails, a file stays as it was.
