@@ -34,6 +34,7 @@ mod error;
 pub mod export;
 mod form;
 mod generalise;
+mod generic;
 mod header;
 pub mod input;
 mod kind;

@@ -358,6 +358,7 @@ fn other_frames_values_and_indented_text_are_no_new_cause() {
             "\n    f()",
             "\n    raise KeyError(key)\n    except OSError:",
         ),
+        ("\n  1 | x\na.c: In f:", "\n  1 | x\nb.c: In g:"),
         ("\n  colour: red", "\n  Size: large"),
     ];
     for (one, other) in alike {

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
 
-use crate::cues::{self, EXCEPTION_ENDS};
+use crate::cues::{self, EXCEPTION_ENDS, TRACE_STARTS};
 use crate::lex::rewrite;
 use crate::to_text;
 
@@ -147,6 +147,8 @@ impl Causes {
 /// Reads the continuation lines of one record after another.
 #[derive(Default)]
 pub(super) struct Trace {
+    /// Whether a line has announced a stack trace.
+    has_started: bool,
     follows_indented: bool,
     /// Whether a lone `Caused by:` has announced the indented lines to come.
     lists_causes: bool,
@@ -157,7 +159,7 @@ pub(super) struct Trace {
 impl Trace {
     #[inline]
     pub fn restart(&mut self) {
-        (self.follows_indented, self.lists_causes) = (false, false);
+        (self.has_started, self.follows_indented, self.lists_causes) = (false, false, false);
         self.names.clear();
     }
 
@@ -193,6 +195,7 @@ impl Trace {
             std::mem::replace(&mut self.follows_indented, is_indented) && !is_indented;
         self.lists_causes &= is_indented;
         let text = beginning(&line[line.iter().position(u8::is_ascii_alphabetic)?..]);
+        self.has_started |= !is_indented && TRACE_STARTS.iter().any(|s| text.starts_with_str(s));
         if let Some(rest) = text.strip_prefix(LEAD_IN) {
             let rest = rest.strip_prefix(b":").unwrap_or(rest).trim_ascii_start();
             self.lists_causes = rest.is_empty();
@@ -203,9 +206,8 @@ impl Trace {
         // A label such as `Suppressed: ` may stand before the exception.
         let named = |text| Some((exception(text)?, text));
         named(text).or_else(|| named(labelled?)).or_else(|| {
-            // The last line of a trace may name a type of any spelling, but `DETAIL: ` is none.
-            let is_type = word.contains(&b'.') || word.iter().any(u8::is_ascii_lowercase);
-            let is_last = ends_frames && labelled.is_some() && is_type && line.starts_with(word);
+            // The line after the frames may name a type of any spelling.
+            let is_last = self.has_started && ends_frames && labelled.is_some();
             (is_last || self.lists_causes).then(|| (if is_last { word } else { &[] }, text))
         })
     }

@@ -10,11 +10,11 @@ use foldhash::{HashMap, HashSet};
 use super::Statement;
 use super::pairing::Pair;
 use super::samples::{has_variable_words, pattern};
-use crate::form::{Atom, Tag};
+use crate::form::Atom;
 use crate::generalise::{Sample, measure_samples};
 use crate::matcher::{self, Captures, Fit};
-use crate::template::{Element, Piece, Width};
-use crate::{Level, TemplateId, cues};
+use crate::template::{Element, Piece};
+use crate::{Level, TemplateId, cues, generic};
 
 /// A variable with more wordings holds names or free text, where one more is no news.
 const MOST_WORDINGS: usize = 8;
@@ -66,7 +66,9 @@ impl<'a> Wordings<'a> {
             self.wordings.insert(words(atoms).collect());
             self.words.extend(words(atoms));
         }
-        let is_folded = atoms.iter().any(|atom| atom.tag.is_folded());
+        let is_folded = atoms
+            .iter()
+            .any(|atom| atom.tag.is_folded() || atom.tag.is_span());
         // Within a sentence, a word that tells of a failure never becomes a value.
         let is_in_sentence = before.is_none_or(|atom| atom.tag.is_word() && atom.depth == 0);
         self.is_folded |= is_folded;
@@ -119,7 +121,7 @@ pub(super) fn events<'a>(pair: &mut Pair<'a>) -> Vec<Pair<'a>> {
             let mut narrowed = Vec::new();
             for (at, element) in pattern.iter().enumerate() {
                 if is_news(at) {
-                    narrowed.extend(held(at).iter().map(spelled_out));
+                    narrowed.extend(held(at).iter().map(generic::element));
                 } else {
                     narrowed.push(element.clone());
                 }
@@ -134,16 +136,6 @@ pub(super) fn events<'a>(pair: &mut Pair<'a>) -> Vec<Pair<'a>> {
         }
     }
     found
-}
-
-fn spelled_out(atom: &Atom<'_>) -> Element {
-    let piece = match atom.tag {
-        Tag::Value | Tag::Time => Piece::Variable(Width::Value),
-        Tag::FoldedWord => Piece::Variable(Width::Token),
-        Tag::Span | Tag::FoldedSpan => Piece::Variable(Width::Any),
-        tag => Piece::Constant(tag, atom.text.into()),
-    };
-    Element::new(piece, atom.depth)
 }
 
 /// Moves to a pair of their own the later warnings and errors that are worse than any earlier

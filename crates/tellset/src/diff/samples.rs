@@ -2,21 +2,16 @@
 
 use std::borrow::Cow;
 
-use foldhash::HashMap;
-use tellset_core::{Pattern, Term};
-
 use super::Side;
 use super::census::{Account, Census};
-use crate::form::{self, Atom, Tag};
+use crate::form::{self, Atom};
 use crate::generalise::Sample;
 use crate::learn::summarise;
 use crate::miner::Shares;
 use crate::settings::Rules;
-use crate::summary::embeddings::{Embedding, Embeddings};
-use crate::summary::slots::{Slots, Variety};
 use crate::summary::{Entry, Summary, Tally};
-use crate::template::{Element, Piece, Spacing, Width};
-use crate::{Kind, Level, Model, Options, Result, Template};
+use crate::template::{Element, Piece, Width};
+use crate::{Level, Model, Options, Result, Template, generic};
 
 /// All that is known of one side.
 pub(super) struct Evidence<'a> {
@@ -123,37 +118,7 @@ impl StandIn {
 }
 
 fn stand_ins((number, template): (usize, &Template)) -> impl Iterator<Item = StandIn> {
-    let (mut form, mut terms, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
-    let mut variables = HashMap::default();
-    for element in &template.elements {
-        let (tag, text) = match &element.piece {
-            Piece::Constant(tag, text) => (*tag, &**text),
-            Piece::Fixed(_) | Piece::Variable(Width::Value) => (Tag::Value, &[][..]),
-            Piece::Variable(Width::Token) => (Tag::FoldedWord, &[][..]),
-            Piece::Variable(Width::Any) => (Tag::FoldedSpan, &[][..]),
-        };
-        form::pack(&mut form, tag, element.spacing != Spacing::Never, text);
-        if tag.is_slot() {
-            let field = element.field.and_then(|field| template.fields.get(field));
-            kinds.push(field.map_or(Kind::Text, |field| field.kind));
-            let fresh = terms.len();
-            terms.push(match &element.piece {
-                Piece::Fixed(text) => Term::Constant(text.clone()),
-                _ => Term::Variable(
-                    *variables
-                        .entry((element.field, &element.affixes))
-                        .or_insert(fresh),
-                ),
-            });
-        }
-    }
-    let slots = Slots {
-        values: Pattern::new(terms),
-        // Fields that share a name have already ruled out chance.
-        varieties: vec![Variety(u32::MAX); kinds.len()].into(),
-        kinds: kinds.into(),
-        embeddings: embeddings(template),
-    };
+    let entry = generic::entry(template);
     let counts = template.levels.iter().map(|&(l, count)| (Some(l), count));
     let without_level = counts.clone().fold(template.count, |rest, (_, count)| {
         rest.saturating_sub(count)
@@ -162,36 +127,15 @@ fn stand_ins((number, template): (usize, &Template)) -> impl Iterator<Item = Sta
         template: number,
         level,
         entry: Entry {
-            form: form[..].into(),
-            slots: slots.clone(),
             tally: Tally {
                 count,
                 first_line: template.first_line,
             },
+            ..entry.clone()
         },
     };
     let counts = counts.chain([(None, without_level)]);
     counts.filter(|&(_, count)| count > 0).map(stand_in)
-}
-
-/// The embeddings that `template` tells of, between the slots of its stand-ins.
-fn embeddings(template: &Template) -> Embeddings {
-    let has_slot = |element: &&Element| !matches!(element.piece, Piece::Constant(..));
-    let slots = || template.elements.iter().filter(has_slot).enumerate();
-    let mut found = Vec::new();
-    for (whole, outer) in slots() {
-        let Some(affixes) = outer.affixes.as_deref() else {
-            continue;
-        };
-        let parts = slots().filter(|(_, inner)| inner.bare_field() == outer.field);
-        found.extend(parts.map(|(part, _)| Embedding {
-            whole,
-            part,
-            affixes: affixes.clone(),
-            variety: Variety(u32::MAX),
-        }));
-    }
-    found.into_iter().collect()
 }
 
 /// The pattern of `template` before it was measured, with room for a word in each variable.

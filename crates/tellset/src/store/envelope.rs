@@ -1,6 +1,6 @@
 //! The outer layer of a model file: signature, version, length, checksum and compression.
 
-use std::io::{self, Read};
+use std::io::{self, BufWriter, Read, Write};
 
 use serde::Serialize;
 use xxhash_rust::xxh3::xxh3_64;
@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 /// No UTF-8 text starts with this byte.
 pub(super) const SIGNATURE: &[u8; 8] = b"\x89tellset";
 const VERSION: u32 = 1;
-pub(super) const HEAD_BYTES: usize = 28;
+const HEAD_BYTES: usize = 28;
 /// The most that a model's contents may take before compression.
 const LARGEST: usize = 1 << 30;
 
@@ -36,17 +36,34 @@ pub(super) fn damaged(cause: impl ToString) -> Refusal {
     Refusal::Damaged(cause.to_string())
 }
 
-/// The file that holds `contents`.
-pub(super) fn seal(contents: &impl Serialize) -> Result<Vec<u8>, Refusal> {
-    wrap(&rmp_serde::to_vec_named(contents).map_err(io::Error::other)?)
+/// Counts the bytes that are written to it.
+struct Size(usize);
+
+impl Write for Size {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0 += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
-/// The file that holds the MessagePack `packed`.
-pub(super) fn wrap(packed: &[u8]) -> Result<Vec<u8>, Refusal> {
-    if packed.len() > LARGEST {
+/// The file that holds `contents`.
+pub(super) fn seal(contents: &impl Serialize) -> Result<Vec<u8>, Refusal> {
+    // Uncompressed, the contents can outgrow the memory budget. But the frame must state their size.
+    let mut size = Size(0);
+    rmp_serde::encode::write_named(&mut size, contents).map_err(io::Error::other)?;
+    if size.0 > LARGEST {
         return Err(Refusal::TooLarge);
     }
-    let body = zstd::bulk::compress(packed, 1)?;
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1)?;
+    encoder.set_pledged_src_size(Some(size.0 as u64))?;
+    let mut packed = BufWriter::new(encoder);
+    rmp_serde::encode::write_named(&mut packed, contents).map_err(io::Error::other)?;
+    let body = packed.into_inner().map_err(io::Error::from)?.finish()?;
     let parts: [&[u8]; 5] = [
         SIGNATURE,
         &VERSION.to_le_bytes(),

@@ -81,8 +81,15 @@ impl ModelFile {
     /// Replaces the file with `model`. After any failure, even of the machine, the file holds the
     /// old model or the new one.
     pub fn write(&self, model: &Model) -> Result<()> {
-        let readers = model.readers.and(self.present_readers()?);
-        self.replace(&model.to_bytes()?, readers)
+        self.write_bytes(&model.to_bytes()?, model.readers)
+    }
+
+    pub(crate) fn write_shard(&self, shard: &Shard) -> Result<()> {
+        self.write_bytes(&shard.to_bytes()?, shard.readers)
+    }
+
+    fn write_bytes(&self, bytes: &[u8], readers: Readers) -> Result<()> {
+        self.replace(bytes, readers.and(self.present_readers()?))
             .map_err(|cause| unwritable(&self.name, cause))
     }
 

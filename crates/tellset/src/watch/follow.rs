@@ -20,6 +20,7 @@ use crate::{Error, ModelFile, Result, Source};
 
 /// The most files whose places a checkpoint keeps.
 const MOST_BOOKMARKS: usize = 1024;
+const LARGEST_BATCH: usize = 64;
 
 /// How to [follow](Watcher::follow) a source.
 #[derive(Clone, Debug)]
@@ -96,7 +97,20 @@ impl Watcher {
         source: &Source,
         following: &Following,
         file: Option<&ModelFile>,
-        tell: impl FnMut(Event) -> Result<(), E>,
+        mut tell: impl FnMut(Event) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let tell_each = |events: Vec<Event>| events.into_iter().try_for_each(&mut tell);
+        self.follow_in_batches(source, following, file, tell_each)
+    }
+
+    /// As [`follow`](Self::follow), with the events of text that arrived together told together,
+    /// so that one write can print many.
+    pub fn follow_in_batches<E: From<Error>>(
+        &mut self,
+        source: &Source,
+        following: &Following,
+        file: Option<&ModelFile>,
+        tell: impl FnMut(Vec<Event>) -> Result<(), E>,
     ) -> Result<(), E> {
         file.map(ModelFile::reserve).transpose()?;
         let mut follower = Follower::open(self, source, following, tell)?;
@@ -104,6 +118,7 @@ impl Watcher {
         let Follower { told, input, .. } = follower;
         // What a pipe has brought cannot be read again.
         if let Some(file) = file.filter(|_| told.is_ok() || matches!(input, Input::Pipe(_))) {
+            self.settle();
             file.write(&self.model()?)?;
         }
         outcome?;
@@ -111,7 +126,7 @@ impl Watcher {
     }
 }
 
-impl<'a, F: FnMut(Event) -> Result<(), E>, E> Follower<'a, F, E> {
+impl<'a, F: FnMut(Vec<Event>) -> Result<(), E>, E> Follower<'a, F, E> {
     fn open(
         watcher: &'a mut Watcher,
         source: &'a Source,
@@ -176,7 +191,7 @@ impl<'a, F: FnMut(Event) -> Result<(), E>, E> Follower<'a, F, E> {
                     && self.unsaved_since.take_if(is_due).is_some()
                 {
                     let state = self.watcher.snapshot();
-                    saving = Some(scope.spawn(move || file.write(&state.finish()?)));
+                    saving = Some(scope.spawn(move || state.write(file)));
                 }
             }
             Ok(())
@@ -256,11 +271,19 @@ impl<'a, F: FnMut(Event) -> Result<(), E>, E> Follower<'a, F, E> {
             self.skipping = self.skipping.saturating_sub(ready as u64);
         }
         let was_full = self.watcher.is_full();
+        let mut batch = Vec::new();
+        let mut tell = |batch: Vec<Event>| {
+            if self.told.is_ok() && !batch.is_empty() {
+                self.told = (self.tell)(batch);
+            }
+        };
         self.watcher.read(&text[passed..], &mut |change| {
-            if self.told.is_ok() {
-                self.told = (self.tell)(Event::Change(Box::new(change)));
+            batch.push(Event::Change(Box::new(change)));
+            if batch.len() == LARGEST_BATCH {
+                tell(std::mem::take(&mut batch));
             }
         });
+        tell(batch);
         self.trail.advance(&self.pending.bytes[..ready]);
         self.pending.consume(ready);
         self.mark(ready > 0);
@@ -301,7 +324,7 @@ impl<'a, F: FnMut(Event) -> Result<(), E>, E> Follower<'a, F, E> {
 
     fn note(&mut self, note: String) {
         if self.told.is_ok() {
-            self.told = (self.tell)(Event::Note(note));
+            self.told = (self.tell)(vec![Event::Note(note)]);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashMapExt};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::form::{Atom, Tag};
@@ -11,8 +11,8 @@ use crate::form::{Atom, Tag};
 const LATEST: usize = 64;
 /// Long messages with fewer features in common are no variants of one statement.
 const FEWEST_SHARED: usize = 3;
-/// A message with no more features has at most three words, so that any feature may tell.
-const SHORT: usize = 6;
+/// A message with no more words may be a variant of any with which it shares a feature.
+const SHORT: usize = 3;
 /// Stands for the rarest word of a template that has none.
 const WORDLESS: u64 = 0;
 
@@ -22,16 +22,40 @@ pub(super) struct Index {
     by_rare_word: HashMap<u64, Vec<u32>>,
     /// Each current template, under all its features.
     by_feature: HashMap<u64, Vec<u32>>,
-    feature_counts: Vec<usize>,
+    sketches: Vec<Sketch>,
 }
 
-fn words(atoms: &[Atom<'_>]) -> impl Iterator<Item = u64> {
-    let is_word = |atom: &&Atom<'_>| atom.tag.is_word() || atom.tag == Tag::Key;
-    atoms.iter().filter(is_word).map(|word| xxh3_64(word.text))
+/// Enough of a message to rule out most others without a look at it.
+#[derive(Clone, Copy, Debug)]
+struct Sketch {
+    /// One bit for each word's hash.
+    mask: u64,
+    /// How many different words it has.
+    words: usize,
+    /// Hashes of the words that a value between or beside them would leave: the first two, the
+    /// first and the last, the last two, and a first one that a colon follows. Zero if it has none.
+    ends: [u32; 4],
 }
 
-/// The words of a message, its punctuation as a whole, and its opening, which counts twice.
-fn features(atoms: &[Atom<'_>]) -> Vec<u64> {
+fn is_word(atom: &Atom<'_>) -> bool {
+    atom.tag.is_word() || atom.tag == Tag::Key
+}
+
+fn words(atoms: &[Atom<'_>]) -> Vec<u64> {
+    let mut words = Vec::with_capacity(atoms.len());
+    words.extend(atoms.iter().filter(|a| is_word(a)).map(|a| xxh3_64(a.text)));
+    words.sort_unstable();
+    words.dedup();
+    words
+}
+
+fn mask(words: &[u64]) -> u64 {
+    words.iter().fold(0, |mask, word| mask | 1 << (word % 64))
+}
+
+/// A message's features beside its words: its punctuation as a whole, and its opening, which
+/// counts twice.
+fn looks(atoms: &[Atom<'_>]) -> [u64; 3] {
     let sign = |atom: &Atom<'_>| match atom.tag {
         Tag::Punct | Tag::Open | Tag::Close => atom.text.first().copied().unwrap_or_default(),
         _ => 0,
@@ -39,10 +63,36 @@ fn features(atoms: &[Atom<'_>]) -> Vec<u64> {
     let outline = xxh3_64(&atoms.iter().map(sign).collect::<Vec<_>>());
     let mix = |seed, atom: &Atom<'_>| xxh3_64_with_seed(atom.text, seed);
     let opening = atoms.iter().take(2).fold(1, mix);
-    let mut features: Vec<u64> = words(atoms).chain([outline, opening, !opening]).collect();
-    features.sort_unstable();
-    features.dedup();
-    features
+    [outline, opening, !opening]
+}
+
+impl Sketch {
+    fn of(atoms: &[Atom<'_>], words: &[u64]) -> Self {
+        let is_before = |at: usize, sign| atoms.get(at + 1).is_some_and(|next| next.is_punct(sign));
+        let plain = || (0..atoms.len()).filter(|&at| is_word(&atoms[at]) && atoms[at].depth == 0);
+        let pair = |a: Option<usize>, b: Option<usize>| {
+            Some(xxh3_64_with_seed(atoms[a?].text, xxh3_64(atoms[b?].text)) as u32)
+        };
+        let (first, last) = (plain().next(), plain().next_back());
+        let ends = [
+            pair(first, plain().nth(1)),
+            pair(first, last),
+            pair(plain().nth_back(1), last),
+            pair(first, first.filter(|&at| is_before(at, b":"))),
+        ];
+        Self {
+            mask: mask(words),
+            words: words.len(),
+            ends: ends.map(Option::unwrap_or_default),
+        }
+    }
+
+    /// Whether two messages with so many words and features in common can be one statement.
+    fn is_akin(&self, other: &Self, words: usize, features: usize) -> bool {
+        let fewer = self.words.min(other.words);
+        let shares_end = || (self.ends.iter().zip(other.ends)).any(|(a, b)| *a == b && b != 0);
+        fewer <= SHORT || features >= FEWEST_SHARED && (2 * words >= fewer || shares_end())
+    }
 }
 
 fn strike(lists: &mut HashMap<u64, Vec<u32>>, keys: impl Iterator<Item = u64>, number: u32) {
@@ -62,57 +112,57 @@ fn strike(lists: &mut HashMap<u64, Vec<u32>>, keys: impl Iterator<Item = u64>, n
 impl Index {
     /// Adds the template with this generic message, under the next number.
     pub fn push(&mut self, atoms: &[Atom<'_>]) {
-        let number = self.feature_counts.len() as u32;
+        let (number, words) = (self.sketches.len() as u32, words(atoms));
         let uses = |word: &u64| self.by_feature.get(word).map_or(0, Vec::len);
-        let rarest = words(atoms).min_by_key(uses).unwrap_or(WORDLESS);
+        let rarest = words.iter().copied().min_by_key(uses).unwrap_or(WORDLESS);
         self.by_rare_word.entry(rarest).or_default().push(number);
-        let features = features(atoms);
-        self.feature_counts.push(features.len());
-        for feature in features {
+        self.sketches.push(Sketch::of(atoms, &words));
+        for feature in words.into_iter().chain(looks(atoms)) {
             self.by_feature.entry(feature).or_default().push(number);
         }
     }
 
     /// Makes a template nobody's neighbour.
     pub fn retire(&mut self, number: u32, atoms: &[Atom<'_>]) {
-        strike(&mut self.by_feature, features(atoms).into_iter(), number);
+        let features = words(atoms).into_iter().chain(looks(atoms));
+        strike(&mut self.by_feature, features, number);
     }
 
     /// Makes a template no message's candidate.
     pub fn remove(&mut self, number: u32, atoms: &[Atom<'_>]) {
-        let keys = words(atoms).chain([WORDLESS]);
+        let keys = words(atoms).into_iter().chain([WORDLESS]);
         strike(&mut self.by_rare_word, keys, number);
     }
 
     /// The templates that may cover `atoms`.
-    pub fn candidates(&self, atoms: &[Atom<'_>]) -> Vec<u32> {
-        let lists = words(atoms)
-            .chain([WORDLESS])
-            .filter_map(|word| self.by_rare_word.get(&word));
-        let mut numbers: Vec<u32> = lists.flatten().copied().collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        numbers
+    pub fn candidates(&self, atoms: &[Atom<'_>]) -> impl Iterator<Item = u32> + use<'_> {
+        let words = words(atoms);
+        let absent = !mask(&words);
+        let keys = words.into_iter().chain([WORDLESS]);
+        let lists = keys.filter_map(|word| self.by_rare_word.get(&word));
+        let has_its_words = move |number: &u32| self.sketches[*number as usize].mask & absent == 0;
+        lists.flatten().copied().filter(has_its_words)
     }
 
     /// The `most` current templates that are most like `atoms`.
     pub fn neighbours(&self, atoms: &[Atom<'_>], most: usize) -> Vec<u32> {
-        let features = features(atoms);
-        let lists = || features.iter().filter_map(|f| self.by_feature.get(f));
-        let latest = lists().flat_map(|list| list.iter().rev().take(LATEST));
-        let mut numbers: Vec<u32> = latest.copied().collect();
-        numbers.sort_unstable();
-        let mut ranked: Vec<_> = numbers
-            .chunk_by(|a, b| a == b)
-            .filter(|hits| {
-                let fewer = features.len().min(self.feature_counts[hits[0] as usize]);
-                hits.len() >= FEWEST_SHARED || fewer <= SHORT
-            })
-            .map(|hits| {
-                let all = features.len() + self.feature_counts[hits[0] as usize];
-                Reverse((1000 * hits.len() / all, hits[0]))
-            })
-            .collect();
+        let words = words(atoms);
+        // For each template, how many words and how many features it shares.
+        let mut shared = HashMap::<u32, (u16, u16)>::with_capacity(4 * LATEST);
+        for (at, feature) in words.iter().chain(&looks(atoms)).enumerate() {
+            let list = self.by_feature.get(feature).map_or(&[][..], Vec::as_slice);
+            for &number in list.iter().rev().take(LATEST) {
+                let hits = shared.entry(number).or_default();
+                *hits = (hits.0 + u16::from(at < words.len()), hits.1 + 1);
+            }
+        }
+        let own = Sketch::of(atoms, &words);
+        let rank = |(number, (words, features)): (u32, (u16, u16))| {
+            let (other, features) = (&self.sketches[number as usize], usize::from(features));
+            let likeness = || 1000 * features / (own.words + other.words + 2 * SHORT);
+            (own.is_akin(other, words.into(), features)).then(|| Reverse((likeness(), number)))
+        };
+        let mut ranked: Vec<_> = shared.into_iter().filter_map(rank).collect();
         ranked.sort_unstable();
         ranked.iter().take(most).map(|rank| rank.0.1).collect()
     }

@@ -2,7 +2,6 @@
 //! covers also causes a mind change.
 
 mod follow;
-mod generic;
 mod index;
 mod pending;
 mod published;
@@ -35,6 +34,9 @@ use published::Cover;
 use revise::Reviser;
 use saved::Snapshot;
 use trail::Bookmark;
+
+/// The published templates may take the memory budget divided by this.
+const PUBLISHED_SHARE: usize = 6;
 
 /// A mind change: a template that was published for a record that none covered.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -185,7 +187,7 @@ impl Watcher {
             mind: Mind {
                 summary: Summary::default(),
                 published: Published::new(rules),
-                reviser: Reviser::new(shares.summary / 3),
+                reviser: Reviser::new(memory / PUBLISHED_SHARE),
                 lines: 0,
                 lines_before: 0,
                 last: None,
@@ -221,10 +223,14 @@ impl Watcher {
             };
             self.records.read(part, &mut sink);
             if self.mind.summary.needs_settling(self.shares.summary) {
-                self.records.forget_plans();
-                self.mind.summary.settle(self.shares.summary);
+                self.settle();
             }
         }
+    }
+
+    fn settle(&mut self) {
+        self.records.forget_plans();
+        self.mind.summary.settle(self.shares.summary);
     }
 
     /// Makes the next line start a record, as at the start of a file.
@@ -307,6 +313,7 @@ impl Watching<'_> {
         let mind = &mut *self.mind;
         let mut cover = mind.reviser.cover(&mind.published, line, lexer);
         if cover.is_none() {
+            let publishes = !mind.reviser.is_full(&mind.published);
             let (template, replaces) =
                 mind.reviser
                     .revise(&mut mind.published, &mind.summary, line, lexer, mind.lines);
@@ -317,9 +324,12 @@ impl Watching<'_> {
                 record: raw.strip_suffix(b"\r").unwrap_or(raw).to_owned(),
                 line: mind.lines.wrapping_sub(mind.lines_before),
             });
-            cover = mind.reviser.cover(&mind.published, line, lexer);
+            if publishes {
+                cover = mind.reviser.cover(&mind.published, line, lexer);
+            }
         }
         mind.last = cover.as_ref().map(|cover| cover.id);
+        plan.covers.reserve_exact(cover.iter().len());
         plan.covers.extend(cover);
     }
 
@@ -351,7 +361,7 @@ impl Sink for Watching<'_> {
     fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Plan {
         let mut plan = Plan {
             adding: self.mind.summary.add_analysed(line, lexer, self.mind.lines),
-            covers: Vec::with_capacity(1),
+            covers: Vec::new(),
         };
         self.cover(&mut plan, line, lexer);
         plan

@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::generic;
 use super::index::Index;
 use crate::form::{self, Atom};
+use crate::generic;
 use crate::header::{Header, Split};
 use crate::lex::Lexer;
 use crate::matcher::{self, Captures, Fit};
@@ -39,7 +39,7 @@ pub struct Published {
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub(super) struct Statement {
-    pub template: Template,
+    pub template: Arc<Template>,
     /// The form of the record that it was published for.
     #[serde(with = "serde_bytes")]
     pub witness: Option<Box<[u8]>>,
@@ -99,7 +99,7 @@ impl Published {
     /// The current templates, the oldest first.
     pub fn templates(&self) -> impl Iterator<Item = &Template> {
         let statements = self.statements.iter().flatten();
-        statements.filter_map(|statement| (!statement.is_retired).then_some(&statement.template))
+        statements.filter_map(|statement| (!statement.is_retired).then_some(&*statement.template))
     }
 
     /// The current template that has, or has taken the place of, any id that was ever published.
@@ -149,7 +149,7 @@ impl Published {
         self.headers.iter().rev().find_map(|header| {
             let start = header.split(self.rules.header.as_ref(), &atoms).message;
             (!tried.contains(&start)).then(|| tried.push(start))?;
-            let candidates = self.index.candidates(&atoms[start..]).into_iter();
+            let candidates = self.index.candidates(&atoms[start..]);
             let covers = candidates.filter_map(|number| {
                 let template = &self.statement(number).template;
                 let elements = &template.elements;
@@ -178,7 +178,7 @@ impl Published {
         self.set_header(model.header.clone());
         for template in model.templates() {
             let statement = Statement {
-                template: template.clone(),
+                template: template.clone().into(),
                 witness: None,
                 message: 0,
                 is_retired: false,
@@ -212,7 +212,7 @@ impl Published {
 
     pub(super) fn insert(&mut self, mut statement: Statement) {
         // Only a model's templates are exported.
-        statement.template.spelling = Default::default();
+        Arc::make_mut(&mut statement.template).spelling = Default::default();
         let (number, atoms) = (
             self.statements.len() as u32,
             generic::atoms(&statement.template),

@@ -6,10 +6,10 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::generic;
 use super::published::{Cover, Published, Statement};
 use crate::form::{self, Atom};
-use crate::generalise::generalise;
+use crate::generalise::{Sample, generalise, measure_samples};
+use crate::generic;
 use crate::header::{Header, HeaderFormat};
 use crate::lex::Lexer;
 use crate::scan::Line;
@@ -111,16 +111,23 @@ impl Reviser {
                 first_line: number,
             },
         };
-        let most = if is_full { 0 } else { NEIGHBOURS };
-        let neighbours = published.index.neighbours(message, most);
+        let level = split.level(&atoms);
+        if is_full {
+            let pattern: Vec<_> = message.iter().map(generic::element).collect();
+            let sample = Sample {
+                message: message.to_vec(),
+                entry: &record,
+                header_slots: 0,
+                level,
+            };
+            return (measure_samples(&pattern, &[sample]), Vec::new());
+        }
+        let neighbours = published.index.neighbours(message, NEIGHBOURS);
         let (mut template, replaced) = join(published, record, neighbours);
         (template.count, template.first_line) = (1, number);
-        template.levels = Vec::from_iter(split.level(&atoms).map(|level| (level, 1)));
-        if is_full {
-            return (template, Vec::new());
-        }
+        template.levels = Vec::from_iter(level.map(|level| (level, 1)));
         let statement = Statement {
-            template: template.clone(),
+            template: template.clone().into(),
             witness: Some(lexer.form[..].into()),
             message: split.message,
             is_retired: false,
@@ -134,8 +141,7 @@ impl Reviser {
             return published.set_header(Header::default());
         }
         let entries = summary.entries();
-        let split = published.split(atoms);
-        let is_headless = split.message == 0;
+        let is_headless = published.split(atoms).message == 0;
         self.headless += u64::from(is_headless);
         if entries.len() > self.header_entries + self.header_entries / 4
             || is_headless && self.headless.is_power_of_two()
@@ -152,7 +158,7 @@ impl Reviser {
 }
 
 fn packed(atoms: &[Atom<'_>]) -> Box<[u8]> {
-    let mut form = Vec::new();
+    let mut form = Vec::with_capacity(atoms.iter().map(Atom::packed_len).sum());
     for atom in atoms {
         form::pack(&mut form, atom.tag, atom.spaced, atom.text);
     }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::generic;
 use super::published::{Published, Statement, last_successor};
 use super::trail::Bookmark;
+use crate::generic;
 use crate::header::Header;
 use crate::store::soundness::{is_sound_form, is_sound_template};
 use crate::summary::Summary;
-use crate::{Model, Result, Shard, Template, TemplateId};
+use crate::{Model, ModelFile, Result, Shard, Template, TemplateId};
 
 /// The published templates, and how far each file has been read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,34 +43,40 @@ pub(super) struct Snapshot {
 
 impl Snapshot {
     pub fn finish(self) -> Result<Model> {
+        self.into_shard()?.finish()
+    }
+
+    /// Writes a checkpoint. That of a large summary has no templates, since drawing them would
+    /// take as much memory again as the running watcher has. Whoever opens it draws them.
+    pub fn write(self, file: &ModelFile) -> Result<()> {
+        let is_large = self.shard.summary.bytes() > self.budget / 8;
+        match self.into_shard()? {
+            shard if is_large => file.write_shard(&shard),
+            shard => file.write(&shard.finish()?),
+        }
+    }
+
+    fn into_shard(self) -> Result<Shard> {
         if self.is_redacted {
             return Err(crate::store::redacted("the model"));
         }
         let mut shard = self.shard;
         shard.summary.settle(self.budget);
-        let mut model = shard.finish()?;
         let save = |statement| {
             let mut saved: Statement = Arc::unwrap_or_clone(statement);
             // Words that the summary has forgotten are not kept here either.
-            saved
-                .witness
-                .take_if(|form| find(&model.summary, form).is_none());
+            (saved.witness).take_if(|form| find(&shard.summary, form).is_none());
             saved
         };
-        model.watched = Some(Watched {
-            lines: model.lines,
+        let statements = self.published.statements.into_iter().flatten();
+        shard.watched = Some(Watched {
+            lines: shard.lines,
             headers: self.published.headers,
-            statements: self
-                .published
-                .statements
-                .into_iter()
-                .flatten()
-                .map(save)
-                .collect(),
+            statements: statements.map(save).collect(),
             successors: self.published.successors,
             bookmarks: self.bookmarks,
         });
-        Ok(model)
+        Ok(shard)
     }
 }
 

@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anstream::ColorChoice;
+use anstyle::Style;
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::flag;
 use tellset::watch::{Change, Event, Following, Watcher};
@@ -90,19 +92,26 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
         None => Watcher::new(&options.settings, options.memory)?,
     };
-    let mut out = anstream::stdout().lock();
-    watcher.follow(&source, &following, file.as_ref(), |event| {
-        match event {
-            Event::Note(note) => terminal::note(format_args!("note: {note}")),
-            Event::Change(change) if args.new && !change.is_new() => {}
-            Event::Change(change) if change.level() < args.level => {}
-            Event::Change(change) => match args.format {
-                Format::Text => out.write_all(text(&change).as_bytes())?,
-                Format::Jsonl => {
-                    let line = serde_json::to_string(&change)? + "\n";
-                    io::stdout().write_all(line.as_bytes())?;
-                }
-            },
+    let has_colour = anstream::stdout().current_choice() != ColorChoice::Never;
+    watcher.follow_in_batches(&source, &following, file.as_ref(), |events| {
+        let mut printed = Vec::new();
+        for event in events {
+            match event {
+                Event::Note(note) => terminal::note(format_args!("note: {note}")),
+                Event::Change(change) if args.new && !change.is_new() => {}
+                Event::Change(change) if change.level() < args.level => {}
+                Event::Change(change) => match args.format {
+                    Format::Text => write_text(&change, has_colour, &mut printed)?,
+                    Format::Jsonl => {
+                        serde_json::to_writer(&mut printed, &change)?;
+                        printed.push(b'\n');
+                    }
+                },
+            }
+        }
+        match args.format {
+            Format::Text if has_colour => anstream::stdout().write_all(&printed)?,
+            _ => io::stdout().write_all(&printed)?,
         }
         anyhow::Ok(())
     })?;
@@ -127,22 +136,29 @@ fn open_model(args: &Args) -> anyhow::Result<(Option<Model>, Option<ModelFile>)>
     Ok((file.read()?, Some(file)))
 }
 
-fn text(change: &Change) -> String {
-    let short = |id: &TemplateId| id.to_string()[..ID_DIGITS].to_owned();
-    let (id, level) = (change.template.id, level_style(change.level()));
-    let others = change.replaces.iter().filter(|old| **old != id);
-    let replaced = match others.map(short).collect::<Vec<_>>() {
-        ids if ids.is_empty() => String::new(),
-        ids => format!("  {DIM}(was {}){DIM:#}", ids.join(", ")),
+/// Stripping colours again would take as long as finding the change.
+fn write_text(change: &Change, has_colour: bool, out: &mut Vec<u8>) -> io::Result<()> {
+    let short = |id: TemplateId| id.0 >> (64 - 4 * ID_DIGITS);
+    let template = &change.template;
+    let (dim, level, named) = if has_colour {
+        (DIM, level_style(change.level()), styled(template, None))
+    } else {
+        let named = terminal::printable(&template.named()).into_owned();
+        (Style::new(), Style::new(), named)
     };
-    format!(
-        "{:7}  {DIM}{}{DIM:#}  {level}{:7}{level:#}  {}{replaced}\n{DIM}{:9}line {}: {}{DIM:#}\n",
+    write!(
+        out,
+        "{:7}  {dim}{:0ID_DIGITS$x}{dim:#}  {level}{:7}{level:#}  {named}",
         change.kind(),
-        short(&id),
+        short(template.id),
         change.level().map_or("", Level::name),
-        styled(&change.template, None),
-        "",
-        change.line,
-        terminal::printable(&to_text(&change.record)),
-    )
+    )?;
+    let others = change.replaces.iter().filter(|old| **old != template.id);
+    let others = Vec::from_iter(others.map(|old| format!("{:0ID_DIGITS$x}", short(*old))));
+    if !others.is_empty() {
+        write!(out, "  {dim}(was {}){dim:#}", others.join(", "))?;
+    }
+    let record = to_text(&change.record);
+    let (line, record) = (change.line, terminal::printable(&record));
+    writeln!(out, "\n{dim}         line {line}: {record}{dim:#}")
 }

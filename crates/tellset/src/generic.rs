@@ -3,10 +3,12 @@
 //! It stands in for all records of the template, as the last guess does in an iterative learner.
 //! Whatever matches it matches them all.
 
+use foldhash::HashMap;
 use tellset_core::{Pattern, Term};
 
 use crate::form::{self, Atom, Tag};
 use crate::matcher::{self, Captures, Fit};
+use crate::summary::embeddings::{Embedding, Embeddings};
 use crate::summary::slots::{Slots, Variety};
 use crate::summary::{Entry, Tally};
 use crate::template::{Element, Piece, Spacing, Width};
@@ -27,20 +29,33 @@ fn atom(element: &Element) -> Atom<'_> {
     }
 }
 
-pub(super) fn atoms(template: &Template) -> Vec<Atom<'_>> {
+/// The narrowest element that matches `atom`.
+pub(crate) fn element(atom: &Atom<'_>) -> Element {
+    let piece = match atom.tag {
+        Tag::Value | Tag::Time => Piece::Variable(Width::Value),
+        Tag::FoldedWord => Piece::Variable(Width::Token),
+        Tag::Span | Tag::FoldedSpan => Piece::Variable(Width::Any),
+        tag => Piece::Constant(tag, atom.text.into()),
+    };
+    Element::new(piece, atom.depth)
+}
+
+pub(crate) fn atoms(template: &Template) -> Vec<Atom<'_>> {
     template.elements.iter().map(atom).collect()
 }
 
-/// The summary's entry for the generic message.
-pub(super) fn entry(template: &Template) -> Entry {
+/// The summary's entry for the generic message, whose slots agree as the template's fields do.
+pub(crate) fn entry(template: &Template) -> Entry {
     let (mut form, mut terms, mut kinds) = (Vec::new(), Vec::new(), Vec::new());
-    for (at, element) in template.elements.iter().enumerate() {
+    let mut variables = HashMap::default();
+    for element in &template.elements {
         let atom = atom(element);
         form::pack(&mut form, atom.tag, atom.spaced, atom.text);
         if atom.tag.is_slot() {
+            let (fresh, identity) = (terms.len(), (element.field, &element.affixes));
             terms.push(match &element.piece {
                 Piece::Fixed(text) => Term::Constant(text.clone()),
-                _ => Term::Variable(at),
+                _ => Term::Variable(*variables.entry(identity).or_insert(fresh)),
             });
             let field = element.field.map(|field| &template.fields[field]);
             kinds.push(field.map_or(Kind::Text, |field| field.kind));
@@ -50,9 +65,10 @@ pub(super) fn entry(template: &Template) -> Entry {
         form: form.into(),
         slots: Slots {
             values: Pattern::new(terms),
-            varieties: vec![Variety::default(); kinds.len()].into(),
+            // Fields that share a name have already ruled out chance.
+            varieties: vec![Variety(u32::MAX); kinds.len()].into(),
             kinds: kinds.into(),
-            embeddings: Default::default(),
+            embeddings: embeddings(template),
         },
         tally: Tally {
             count: 1,
@@ -61,8 +77,28 @@ pub(super) fn entry(template: &Template) -> Entry {
     }
 }
 
+/// The embeddings that `template` tells of, between the slots of its generic message.
+fn embeddings(template: &Template) -> Embeddings {
+    let has_slot = |element: &&Element| !matches!(element.piece, Piece::Constant(..));
+    let slots = || template.elements.iter().filter(has_slot).enumerate();
+    let mut found = Vec::new();
+    for (whole, outer) in slots() {
+        let Some(affixes) = outer.affixes.as_deref() else {
+            continue;
+        };
+        let parts = slots().filter(|(_, inner)| inner.bare_field() == outer.field);
+        found.extend(parts.map(|(part, _)| Embedding {
+            whole,
+            part,
+            affixes: affixes.clone(),
+            variety: Variety(u32::MAX),
+        }));
+    }
+    found.into_iter().collect()
+}
+
 /// Whether `wide` is sure to cover all that `narrow` does.
-pub(super) fn includes(wide: &Template, narrow: &Template) -> bool {
+pub(crate) fn includes(wide: &Template, narrow: &Template) -> bool {
     let (elements, mut captures) = (&wide.elements, Captures::new());
     if !matcher::matches(elements, &atoms(narrow), Fit::Exact, &mut captures) {
         return false;
