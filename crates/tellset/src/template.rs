@@ -266,6 +266,11 @@ pub fn to_text(bytes: &[u8]) -> Cow<'_, str> {
 
 /// Like [`to_text`], with control characters other than tabs and line breaks written out too.
 pub(crate) fn to_inert_text(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes)
+        && bytes.iter().all(|byte| matches!(byte, b' '..=b'~'))
+    {
+        return text.into();
+    }
     let acts = |c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r');
     match to_text(bytes) {
         text if text.contains(acts) => text

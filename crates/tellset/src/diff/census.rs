@@ -7,8 +7,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use foldhash::HashMap;
 
 use super::causes::{Causes, Trace};
-use super::values::Values;
-use crate::Kind;
+use super::values::{self, Values};
+use crate::form::{self, Tag};
 use crate::lex::{Lexer, Token};
 use crate::records::Sink;
 use crate::scan::Line;
@@ -38,22 +38,34 @@ impl Account {
         }
     }
 
+    /// Starts on the slots in which a new value could be news. Most numbers are in none of them.
+    fn open(&mut self, holes: &[Hole], line: &Line<'_>, lexer: &Lexer) {
+        let (mut tells_outcome, mut follows_cue) = (Vec::new(), false);
+        for atom in form::atoms(&lexer.form) {
+            if atom.tag.is_slot() {
+                tells_outcome.push(std::mem::take(&mut follows_cue));
+            } else if atom.tag.is_word() || matches!(atom.tag, Tag::Key | Tag::HeaderKey) {
+                follows_cue = values::names_outcome(atom.text);
+            }
+        }
+        for (number, hole) in (0..).zip(holes).filter(|(_, hole)| hole.span.end > 0) {
+            let value = line.slice(hole.span);
+            if value.len() > SHORTEST_TRACE && has_escaped_break(value) {
+                self.trace_slots.push(number);
+            } else if tells_outcome[usize::from(hole.place)] || values::may_be_choice(value) {
+                self.slots.push((number, Values::default()));
+            }
+        }
+        self.slots.shrink_to_fit();
+    }
+
     #[inline]
     fn add(&mut self, holes: &[Hole], line: &Line<'_>) {
-        if self.records == 0 {
-            self.slots.reserve_exact(holes.len());
-            let numbers = 0..holes.len() as u16;
-            self.slots.extend(numbers.map(|n| (n, Values::default())));
-        }
         self.records += 1;
         self.slots.retain_mut(|(number, values)| {
-            let hole = &holes[usize::from(*number)];
-            let value = line.slice(hole.span);
-            let is_few = matches!(
-                hole.kind,
-                None | Some(Kind::Integer | Kind::Text | Kind::Empty)
-            ) && values.add(value, 1);
-            if !is_few && value.len() > SHORTEST_TRACE && has_escaped_break(value) {
+            let value = line.slice(holes[usize::from(*number)].span);
+            let is_few = values.add(value, 1);
+            if !is_few && has_escaped_break(value) {
                 self.trace_slots.push(*number);
             }
             is_few
@@ -143,7 +155,8 @@ impl Counter {
         }
     }
 
-    /// Hands in the accounts, before the entries of `summary` change places. Returns whether
+    /// Hands in the accounts, before the entries of `summary` change places and its plans are dropped.
+    /// Returns whether
     /// counting is still of use.
     pub fn hand_in(&mut self, summary: &Summary) -> bool {
         let mut total = self.total.lock().unwrap_or_else(PoisonError::into_inner);
@@ -167,9 +180,6 @@ impl Counter {
     #[inline]
     fn add(&mut self, plan: &Plan, line: &Line<'_>) {
         self.last = plan.entry as usize;
-        if self.last >= self.accounts.len() {
-            self.accounts.resize_with(self.last + 1, Account::default);
-        }
         let account = &mut self.accounts[self.last];
         account.add(&plan.holes, line);
         self.trace.restart();
@@ -201,6 +211,11 @@ impl<S: Sink<Plan = Plan>> Sink for Counting<'_, S> {
 
     fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Plan {
         let plan = self.inner.first_of_shape(line, lexer);
+        let (accounts, entry) = (&mut self.counter.accounts, plan.entry as usize);
+        accounts.resize_with(accounts.len().max(entry + 1), Account::default);
+        if accounts[entry].records == 0 {
+            accounts[entry].open(&plan.holes, line, lexer);
+        }
         self.counter.add(&plan, line);
         plan
     }

@@ -4,9 +4,11 @@
 //! news only where the field tells an outcome, or where the old values go on beside it and chance
 //! is ruled out.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
-use crate::{cues, to_text};
+use crate::{cues, naming, to_text};
 
 /// A field with more values is open.
 const MOST_VALUES: usize = 24;
@@ -132,12 +134,16 @@ impl Values {
             return Vec::new();
         }
         let all = || earlier.0.iter().chain(&self.0);
-        let is_named = |flags| (trial.field.split('_')).any(|w| cues::is(w.as_bytes(), flags));
+        let is_named = |flags| is_named(trial.field, flags);
         let is_http = all().all(|one| matches!(one.number(), Some(100..600)))
             && earlier.0.iter().any(|one| one.text() == b"200")
             && !is_named(cues::UNIT);
         let goes_on = earlier.records(|one| !self.has(one)) <= before / CLOSED;
-        let is_choice = !trial.is_in_header && goes_on && are_choices(all(), is_named);
+        let is_choice = !trial.is_in_header
+            && goes_on
+            && !is_named(cues::NAMING | cues::UNIT)
+            && all().all(|one| may_be_choice(one.text()))
+            && !are_counts(all());
         let later_share = after as f64 / (before as f64 + after as f64);
         let is_news = |one: &&Counted| {
             let is_no_luck = later_share.powf(one.count as f64) <= trial.significance;
@@ -161,24 +167,26 @@ impl Values {
     }
 }
 
-/// Whether `values` look like those of an enumeration: words, or short numbers that are no count.
-fn are_choices<'a>(
-    values: impl Iterator<Item = &'a Counted> + Clone,
-    is_named: impl Fn(u32) -> bool,
-) -> bool {
-    if is_named(cues::NAMING | cues::UNIT) {
-        return false;
-    }
-    let Some(mut numbers) = values
-        .clone()
-        .map(Counted::number)
-        .collect::<Option<Vec<_>>>()
-    else {
-        let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || b"_- ".contains(byte);
-        return { values }.all(|one| one.text().iter().all(is_letter));
-    };
-    numbers.sort_unstable();
-    numbers.dedup();
-    let (least, greatest) = (numbers[0], numbers[numbers.len() - 1]);
-    least >= 100 && greatest < 1000 && greatest - least >= 2 * numbers.len() as i64
+/// Whether a key or a word, such as `exitCode`, says that an outcome follows.
+pub(super) fn names_outcome(word: &[u8]) -> bool {
+    is_named(&naming::from_word(word), cues::OUTCOME)
+}
+
+fn is_named(field: &str, flags: u32) -> bool {
+    field
+        .split('_')
+        .any(|word| cues::is(word.as_bytes(), flags))
+}
+
+/// Whether `value` looks like one of an enumeration: words, or a code of three digits.
+pub(super) fn may_be_choice(value: &[u8]) -> bool {
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic() || b"_- ".contains(byte);
+    matches!(value, [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9']) || value.iter().all(is_letter)
+}
+
+/// Whether `values` are numbers that fill most of their range, as those of a counter do.
+fn are_counts<'a>(values: impl Iterator<Item = &'a Counted>) -> bool {
+    let numbers: BTreeSet<i64> = values.filter_map(Counted::number).collect();
+    let range = numbers.first().zip(numbers.last());
+    range.is_some_and(|(least, greatest)| greatest - least < 2 * numbers.len() as i64)
 }

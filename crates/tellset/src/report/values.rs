@@ -14,6 +14,8 @@ use crate::template::to_inert_text;
 
 const LONGEST_VALUE: usize = 160;
 const SHOWN: usize = 8;
+/// Enough to notice when a field of ids begins to repeat one, and few enough to stay in the cache.
+const COUNTERS_FOR_IDS: usize = 32;
 
 struct Counter {
     hash: u64,
@@ -34,7 +36,11 @@ struct Numbers {
 
 #[derive(Default)]
 pub(super) struct Values {
-    counters: HashTable<Counter>,
+    counters: Vec<Counter>,
+    /// Where `counters` has each hash.
+    places: HashTable<u16>,
+    /// Whether no value had come thrice when counters were last dropped.
+    are_ids: bool,
     total: u64,
     /// No value without a counter has been seen more often.
     missed: u64,
@@ -46,10 +52,13 @@ impl Values {
         self.add_number(value);
         self.total += 1;
         let hash = xxh3_64(value);
-        if let Some(counter) = self.counters.find_mut(hash, |counter| counter.hash == hash) {
-            counter.count += 1;
+        let is_its = |&at: &u16| self.counters[usize::from(at)].hash == hash;
+        if let Some(&at) = self.places.find(hash, is_its) {
+            self.counters[usize::from(at)].count += 1;
         } else {
-            if self.counters.len() >= most_counters {
+            if self.counters.len() >= most_counters
+                || self.are_ids && self.counters.len() >= COUNTERS_FOR_IDS
+            {
                 self.drop_rarer_half();
             }
             let counter = Counter {
@@ -61,8 +70,15 @@ impl Values {
                     _ => excerpt(value, LONGEST_VALUE).into_bytes().into(),
                 },
             };
-            self.counters.insert_unique(hash, counter, |c| c.hash);
+            self.counters.push(counter);
+            self.index(self.counters.len() - 1);
         }
+    }
+
+    fn index(&mut self, at: usize) {
+        let hash = |&at: &u16| self.counters[usize::from(at)].hash;
+        self.places
+            .insert_unique(self.counters[at].hash, at as u16, hash);
     }
 
     fn drop_rarer_half(&mut self) {
@@ -72,6 +88,9 @@ impl Values {
         let median = *ranks.select_nth_unstable(middle).1;
         self.counters.retain(|counter| rank(counter) > median);
         self.missed = self.missed.max(median.0);
+        self.are_ids = self.counters.iter().all(|counter| counter.count < 3);
+        self.places.clear();
+        (0..self.counters.len()).for_each(|at| self.index(at));
     }
 
     fn add_number(&mut self, value: &[u8]) {

@@ -110,6 +110,12 @@ fn strike(lists: &mut HashMap<u64, Vec<u32>>, keys: impl Iterator<Item = u64>, n
 }
 
 impl Index {
+    /// About how many bytes its tables take, with a short list in each place.
+    pub fn bytes(&self) -> usize {
+        let places = self.by_feature.capacity() + self.by_rare_word.capacity();
+        56 * places + size_of_val(&self.sketches[..])
+    }
+
     /// Adds the template with this generic message, under the next number.
     pub fn push(&mut self, atoms: &[Atom<'_>]) {
         let (number, words) = (self.sketches.len() as u32, words(atoms));

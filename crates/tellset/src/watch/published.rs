@@ -34,7 +34,7 @@ pub struct Published {
     pub(super) successors: BTreeMap<TemplateId, TemplateId>,
     current: HashMap<TemplateId, u32>,
     pub(super) index: Index,
-    pub(super) bytes: usize,
+    bytes: usize,
 }
 
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -53,7 +53,9 @@ impl Statement {
     fn bytes(&self) -> usize {
         let witness = self.witness.as_ref().map_or(0, |form| form.len());
         let template = &self.template;
-        320 + witness + 2 * template.text.len() + 112 * template.elements.len()
+        320 + witness
+            + 2 * template.text.len()
+            + 80 * (template.elements.len() + template.fields.len())
     }
 }
 
@@ -94,6 +96,11 @@ impl Published {
             successors: self.successors.clone(),
             ..Self::new(self.rules.clone())
         }
+    }
+
+    /// About how many bytes it takes.
+    pub(super) fn bytes(&self) -> usize {
+        self.bytes + self.index.bytes()
     }
 
     /// The current templates, the oldest first.

@@ -55,12 +55,14 @@ impl Reviser {
         } else {
             model.summary.entries().len()
         };
-        // A large baseline leaves room for news all the same.
-        self.budget = self.budget.max(published.bytes + self.budget / 2);
+        // A large baseline leaves room for news all the same, but not more with each restart.
+        let count = published.templates().count().max(1);
+        let baseline = published.bytes() / count * count.min(model.templates().len());
+        self.budget = self.budget.max(baseline + self.budget / 2);
     }
 
     pub fn is_full(&self, published: &Published) -> bool {
-        published.bytes > self.budget
+        published.bytes() > self.budget
     }
 
     /// What covers the record that `lexer` has analysed.

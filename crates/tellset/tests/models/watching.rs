@@ -154,3 +154,38 @@ fn at_the_budget_news_is_still_told() {
     assert_eq!(watcher.add("disk 1 is full\ndisk 2 is full\n").len(), 2);
     assert_eq!(watcher.published().templates().count(), published);
 }
+
+#[test]
+fn the_checkpoint_of_a_large_summary_opens_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let (log, path) = (folder.path().join("log"), folder.path().join("model"));
+    let mut random = Pcg64::seed_from_u64(3);
+    let mut word = || String::from_iter((0..8).map(|_| random.random_range('a'..='z')));
+    let line = |_| Vec::from_iter((0..6).map(|_| word())).join(" ") + "\n";
+    let text = String::from_iter((0..1200).map(line));
+    std::fs::write(&log, &text).unwrap();
+    let following = tellset::watch::Following {
+        checkpoint_after: std::time::Duration::ZERO,
+        ..Default::default()
+    };
+    let is_whole = |model: &Model| model.records() == 1200;
+    let checkpoint = std::thread::scope(|scope| {
+        let watch = scope.spawn(|| {
+            let mut watcher = Watcher::new(&Default::default(), Options::LEAST_MEMORY).unwrap();
+            let file = tellset::ModelFile::lock(&path).unwrap();
+            let quiet = |_| Ok::<(), tellset::Error>(());
+            watcher.follow(&Source::File(log), &following, Some(&file), quiet)
+        });
+        let saved = (0..3000).find_map(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            Model::load(&path).ok().filter(is_whole)
+        });
+        following
+            .stop
+            .store(true, std::sync::atomic::Ordering::Relaxed);
+        watch.join().unwrap().unwrap();
+        saved.unwrap()
+    });
+    assert_eq!(meaning(&checkpoint), meaning(&learn(&text)));
+    assert_eq!(Watcher::resume(checkpoint, MEMORY).unwrap().add(text), []);
+}
