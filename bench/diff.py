@@ -6,16 +6,17 @@ CORPUS holds, at any depth, pairs NAME.raw.log and NAME.labels with one label a 
 import argparse
 import json
 import random
-import resource
 import statistics
 import subprocess
 import tempfile
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from timing import TELLSET
+from timing import TELLSET, children_seconds
+
+TRIALS = 40
 
 
 @dataclass
@@ -52,22 +53,34 @@ class Tool:
         return [(new["first_line"] - 1, new["count"]) for new in found["new"]]
 
     def cpu_seconds(self, *arguments: str | Path) -> float:
-        def spent() -> float:
-            usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-            return usage.ru_utime + usage.ru_stime
-
-        start = spent()
+        start = children_seconds()
         self.run(*arguments)
-        return spent() - start
+        return children_seconds() - start
+
+
+def labelled(corpus: Path) -> Iterator[tuple[Path, str, list[bytes], list[bytes]]]:
+    """Each raw log of the corpus, with its title, lines and labels."""
+    for log in sorted(corpus.rglob("*.raw.log")):
+        name = log.name.removesuffix(".raw.log")
+        labels = log.with_name(f"{name}.labels").read_bytes().splitlines()
+        yield log, f"{log.parent.name}/{name}", log.read_bytes().splitlines(), labels
+
+
+def without_each(
+    lines: list[bytes], labels: list[bytes], trials: int = TRIALS
+) -> Iterator[tuple[bytes, list[bytes]]]:
+    """Some of the labels, each with the lines that have another."""
+    known = sorted(set(labels))
+    for label in random.Random(1).sample(known, min(trials, len(known))):
+        yield label, [line for line, own in zip(lines, labels, strict=True) if own != label]
 
 
 def take_one_out(
     tool: Tool, lines: list[bytes], labels: list[bytes], trials: int, verbose: bool
 ) -> Counter[str]:
     """Diffs the log without one statement against the whole log."""
-    known, tally = sorted(set(labels)), Counter[str]()
-    for label in random.Random(1).sample(known, min(trials, len(known))):
-        rest = [line for line, own in zip(lines, labels, strict=True) if own != label]
+    tally = Counter[str]()
+    for label, rest in without_each(lines, labels, trials):
         are_its = [labels[first] == label for first, _ in tool.new(rest, lines)]
         tally.update(
             {"trials": 1, "found": int(any(are_its)), "alone": int(all(are_its))}
@@ -128,7 +141,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--binary", default=TELLSET)
     parser.add_argument(
-        "--trials", type=int, default=40, help="statements taken out of each log"
+        "--trials", type=int, default=TRIALS, help="statements taken out of each log"
     )
     parser.add_argument(
         "--splits", type=int, default=3, help="random halvings of each log"
@@ -148,15 +161,12 @@ def main() -> None:
             Counter[str](),
             [],
         )
-        for log in sorted(args.corpus.rglob("*.raw.log")):
-            name = log.name.removesuffix(".raw.log")
-            lines = log.read_bytes().splitlines()
-            labels = log.with_name(f"{name}.labels").read_bytes().splitlines()
+        for log, title, lines, labels in labelled(args.corpus):
             tally = take_one_out(tool, lines, labels, args.trials, args.verbose)
             tally.update(halves(tool, lines, labels, args.splits))
             total.update(tally)
             ratios.append(cost(tool, log))
-            print(row(f"{log.parent.name}/{name}", tally, ratios[-1]), flush=True)
+            print(row(title, tally, ratios[-1]), flush=True)
         if ratios:
             print(row("all", total, statistics.median(ratios)))
         for log in args.large:

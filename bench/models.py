@@ -12,12 +12,10 @@ label a line. `disk` needs `unshare`, and `speed` needs `pip install logfold`.
 
 import argparse
 import json
-import os
 import random
 import shutil
 import statistics
 import subprocess
-import sys
 import tempfile
 import time
 from collections import Counter
@@ -25,15 +23,9 @@ from itertools import islice, pairwise
 from pathlib import Path
 
 import inputs
-from diff import Tool
-from timing import TELLSET
-
-PEER = """
-import sys, time, logfold
-start = time.process_time()
-logfold.analyze(sys.argv[1], format="plain", strategy="sequential")
-print(time.process_time() - start)
-"""
+from diff import Tool, labelled, without_each
+from speed import LOGFOLD, python_peer
+from timing import TELLSET, best
 
 
 def meaning(shown: bytes) -> object:
@@ -81,15 +73,9 @@ def news(tool: Tool, corpus: Path, verbose: bool) -> None:
     columns = ["diff: new", "watch: new", "printed", "nothing else"]
     print(f"{'log':22} trials" + "".join(f"{name:>15}"[-14:] for name in columns))
     total, model = Counter[str](), tool.folder / "before.tellset"
-    for log in sorted(corpus.rglob("*.raw.log")):
-        name = log.name.removesuffix(".raw.log")
-        lines, tally = log.read_bytes().splitlines(), Counter[str]()
-        labels = log.with_name(f"{name}.labels").read_bytes().splitlines()
-        known = sorted(set(labels))
-        for label in random.Random(1).sample(known, min(40, len(known))):
-            rest = [
-                line for line, own in zip(lines, labels, strict=True) if own != label
-            ]
+    for log, title, lines, labels in labelled(corpus):
+        tally = Counter[str]()
+        for label, rest in without_each(lines, labels):
             by_diff = any(labels[first] == label for first, _ in tool.new(rest, lines))
             tool.run("learn", tool.write("before.log", rest), "-o", model)
             options = "--no-save", "--no-follow", "--format", "jsonl"
@@ -107,7 +93,7 @@ def news(tool: Tool, corpus: Path, verbose: bool) -> None:
                     [c["template"] for c in changes[:1]],
                 )
         total.update(tally)
-        print(row(f"{log.parent.name}/{name}", tally), flush=True)
+        print(row(title, tally), flush=True)
     print(row("all", total))
 
 
@@ -242,34 +228,20 @@ def latency(tool: Tool) -> None:
     )
 
 
-def cpu_seconds(tool: Tool, *arguments: str | Path) -> float:
-    process = subprocess.Popen(
-        [tool.binary, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise RuntimeError(f"{arguments} failed")
-    return usage.ru_utime + usage.ru_stime
-
-
 def speed(tool: Tool, logs: list[Path]) -> None:
-    """The peer's CPU time over ours, the least of three runs each. The peer's start is left out."""
+    """The peer's time over ours, the least of several runs each. The peer's start is left out."""
     model = tool.folder / "model"
     print(f"{'log':32}{'logfold':>9}{'watch':>9}{'watch -m':>9}{'parse -m':>9}")
     for log in logs or [inputs.log(name, 200_000) for name in inputs.MAKERS]:
         tool.run("learn", log, "-o", model)
-        peer = min(
-            float(subprocess.check_output([sys.executable, "-c", PEER, log]))
-            for _ in range(3)
-        )
+        peer = min(python_peer(LOGFOLD, log) for _ in range(3))
         commands: list[list[str | Path]] = [
             ["watch", "--no-follow"],
             ["watch", "--no-follow", "--no-save", "-m", model],
             ["parse", "--format", "jsonl", "--threads", "1", "-m", model],
         ]
         ours = (
-            min(cpu_seconds(tool, *command, log) for _ in range(3))
+            best(tool.binary, *command, log).seconds
             for command in commands
         )
         print(

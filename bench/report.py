@@ -5,15 +5,13 @@ A generated log of 10,000 templates is always among the inputs. Needs Playwright
 
 import argparse
 import itertools
-import os
 import random
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
-from timing import TELLSET
+from timing import TELLSET, best
 
 
 def write_wide_log(path: Path) -> None:
@@ -24,17 +22,6 @@ def write_wide_log(path: Path) -> None:
             time = f"2027-01-02 {at // 10_000:02}:{at // 200 % 50:02}:{at % 60:02}"
             values = f"x{name}={chance.randrange(10**6)} y{name}={chance.randrange(9)}"
             log.write(f"{time} INFO q{name} w{name} {values} z{name}\n")
-
-
-def measure(*command: str | Path) -> tuple[float, float]:
-    """CPU seconds and peak memory in MiB."""
-    quiet = subprocess.DEVNULL
-    _, status, usage = os.wait4(
-        subprocess.Popen(command, stdout=quiet, stderr=quiet).pid, 0
-    )
-    if status:
-        raise RuntimeError(f"{command} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def browse(tab: Page, page: Path) -> list[float]:
@@ -66,18 +53,18 @@ def main() -> None:
     parser.add_argument("logs", type=Path, nargs="*")
     parser.add_argument("--binary", default=TELLSET)
     args = parser.parse_args()
-    print(f"{'log':22}  log MB  CPU s  peak MiB  page MB  load ms  sort ms  search ms")
+    print(f"{'log':22}  log MB      s   peak MB  page MB  load ms  sort ms  search ms")
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         wide, page = Path(folder, "10000-templates.log"), Path(folder, "page.html")
         write_wide_log(wide)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for log in [wide, *args.logs]:
-            seconds, memory = measure(args.binary, "report", log, "-o", page)
+            cost = best(args.binary, "report", log, "-o", page)
             tab = browser.new_page()
             load, sort, search = browse(tab, page)
             tab.close()
             print(
-                f"{log.name:22}{log.stat().st_size / 1e6:8.1f}{seconds:7.2f}{memory:10.0f}"
+                f"{log.name:22}{log.stat().st_size / 1e6:8.1f}{cost.seconds:7.2f}{cost.megabytes:10.0f}"
                 f"{page.stat().st_size / 1e6:9.2f}{load:9.0f}{sort:9.0f}{search:11.0f}"
             )
 

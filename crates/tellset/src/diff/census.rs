@@ -40,19 +40,21 @@ impl Account {
 
     /// Starts on the slots in which a new value could be news. Most numbers are in none of them.
     fn open(&mut self, holes: &[Hole], line: &Line<'_>, lexer: &Lexer) {
-        let (mut tells_outcome, mut follows_cue) = (Vec::new(), false);
+        let (mut labels, mut label) = (Vec::with_capacity(holes.len()), None);
         for atom in form::atoms(&lexer.form) {
             if atom.tag.is_slot() {
-                tells_outcome.push(std::mem::take(&mut follows_cue));
+                labels.push(label.take());
             } else if atom.tag.is_word() || matches!(atom.tag, Tag::Key | Tag::HeaderKey) {
-                follows_cue = values::names_outcome(atom.text);
+                label = Some(atom.text);
             }
         }
         for (number, hole) in (0..).zip(holes).filter(|(_, hole)| hole.span.end > 0) {
             let value = line.slice(hole.span);
             if value.len() > SHORTEST_TRACE && has_escaped_break(value) {
                 self.trace_slots.push(number);
-            } else if tells_outcome[usize::from(hole.place)] || values::may_be_choice(value) {
+            } else if values::may_be_choice(value)
+                || labels[usize::from(hole.place)].is_some_and(values::names_outcome)
+            {
                 self.slots.push((number, Values::default()));
             }
         }

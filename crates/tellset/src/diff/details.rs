@@ -46,6 +46,9 @@ pub(super) fn mark_news(
             let Some(at) = routed else { return };
             let (details, template) = (&mut all[at], &statements[at].template);
             details.causes.join(&account.causes);
+            if matches!(statements[at].status, Status::New | Status::Gone) {
+                return;
+            }
             let fresh = Some(Values::default());
             details.fields.resize(template.fields.len(), fresh.clone());
             let mut next_field = 0;
@@ -104,8 +107,11 @@ fn add(field: &mut Option<Values>, atoms: &[Atom<'_>], range: Range<usize>, acco
         }
         held if held.iter().any(|atom| is_slot(&atom)) => true,
         held => {
-            let spelled = |atom: &Atom<'_>| [&b" "[..atom.spaced.into()], atom.text].concat();
-            let text: Vec<u8> = held.iter().flat_map(spelled).collect();
+            let mut text = Vec::new();
+            for atom in held {
+                text.extend(atom.spaced.then_some(b' '));
+                text.extend_from_slice(atom.text);
+            }
             !values.add(text.trim_ascii_start(), account.records)
         }
     });

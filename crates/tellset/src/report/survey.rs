@@ -79,8 +79,19 @@ impl Survey {
                 }
                 Ok::<(), crate::Error>(())
             })?;
+            survey.flush(&limits);
         }
         Ok(survey)
+    }
+
+    fn flush(&mut self, limits: &Limits) {
+        self.by_time.flush();
+        self.by_line.flush();
+        for account in &mut self.accounts {
+            for values in account.fields.iter_mut().chain(account.header.values_mut()) {
+                values.flush(limits.counters);
+            }
+        }
     }
 
     fn add(&mut self, number: usize, record: &Record<'_>, roles: &Roles, limits: &Limits) {

@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use crate::Level;
 
 const MOST_BUCKETS: i64 = 144;
+const BATCH: usize = 1024;
 /// From a millisecond to a day, each width a multiple of the one before. Then widths double.
 const TIME_STEPS: &[i64] = &[5, 2, 5, 2, 5, 2, 5, 2, 3, 2, 5, 2, 3, 2, 3, 2, 2, 2];
 /// From a line to ten thousand million.
@@ -24,6 +25,9 @@ pub(super) struct Timelines {
     buckets: Vec<Vec<Bucket>>,
     #[serde(skip)]
     steps: &'static [i64],
+    /// Each record's template, place and class.
+    #[serde(skip)]
+    pending: Vec<(usize, i64, usize)>,
 }
 
 impl Timelines {
@@ -34,6 +38,7 @@ impl Timelines {
             range: None,
             buckets: vec![Vec::new(); templates],
             steps: TIME_STEPS,
+            pending: Vec::new(),
         }
     }
 
@@ -46,6 +51,25 @@ impl Timelines {
     }
 
     pub fn add(&mut self, template: usize, place: i64, level: Option<Level>) {
+        let is_at_least = |least| usize::from(level >= Some(least));
+        let class = is_at_least(Level::Warning) + is_at_least(Level::Error);
+        self.pending.push((template, place, class));
+        if self.pending.len() == BATCH {
+            self.flush();
+        }
+    }
+
+    /// Counts all that was added. In one tight loop, the waits for memory overlap.
+    pub fn flush(&mut self) {
+        for (template, place, class) in
+            std::mem::replace(&mut self.pending, Vec::with_capacity(BATCH))
+        {
+            self.count(template, place, class);
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, template: usize, place: i64, class: usize) {
         let (least, greatest) = self.range.unwrap_or((place, place));
         let (least, greatest) = *self.range.insert((least.min(place), greatest.max(place)));
         while greatest - least >= MOST_BUCKETS * self.width {
@@ -66,8 +90,7 @@ impl Timelines {
             buckets.insert(at, (number, [0; 3]));
             at
         });
-        let is_at_least = |least| usize::from(level >= Some(least));
-        buckets[at].1[is_at_least(Level::Warning) + is_at_least(Level::Error)] += 1;
+        buckets[at].1[class] += 1;
     }
 
     #[cold]

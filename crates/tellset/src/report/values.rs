@@ -41,6 +41,8 @@ pub(super) struct Values {
     places: HashTable<u16>,
     /// Whether no value had come thrice when counters were last dropped.
     are_ids: bool,
+    /// Short values that are yet to be counted, each after its length.
+    pending: Vec<u8>,
     total: u64,
     /// No value without a counter has been seen more often.
     missed: u64,
@@ -49,6 +51,32 @@ pub(super) struct Values {
 
 impl Values {
     pub fn add(&mut self, value: &[u8], most_counters: usize) {
+        match u8::try_from(value.len()) {
+            Ok(length) if usize::from(length) < most_counters => {
+                self.pending.push(length);
+                self.pending.extend_from_slice(value);
+            }
+            _ => self.count(value, most_counters),
+        }
+        if self.pending.len() > 2 * most_counters {
+            self.flush(most_counters);
+        }
+    }
+
+    /// Counts all that was added. One field's values in a row find its counters in the cache.
+    pub fn flush(&mut self, most_counters: usize) {
+        let mut pending = std::mem::take(&mut self.pending);
+        let mut rest = &pending[..];
+        while let Some((&length, after)) = rest.split_first() {
+            let value;
+            (value, rest) = after.split_at(length.into());
+            self.count(value, most_counters);
+        }
+        pending.clear();
+        self.pending = pending;
+    }
+
+    fn count(&mut self, value: &[u8], most_counters: usize) {
         self.add_number(value);
         self.total += 1;
         let hash = xxh3_64(value);
@@ -188,6 +216,7 @@ mod tests {
             *truth.entry(value).or_default() += 1;
             assert!(values.counters.len() <= 32);
         }
+        values.flush(32);
         for counter in values.counters.iter() {
             let bracket = counter.count..=counter.count + counter.missed;
             let text = to_inert_text(&counter.text);

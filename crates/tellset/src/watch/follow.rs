@@ -118,8 +118,7 @@ impl Watcher {
         let Follower { told, input, .. } = follower;
         // What a pipe has brought cannot be read again.
         if let Some(file) = file.filter(|_| told.is_ok() || matches!(input, Input::Pipe(_))) {
-            self.settle();
-            file.write(&self.model()?)?;
+            self.save(file)?;
         }
         outcome?;
         told
@@ -190,8 +189,8 @@ impl<'a, F: FnMut(Vec<Event>) -> Result<(), E>, E> Follower<'a, F, E> {
                 if let Some(file) = file.filter(|_| saving.is_none() && self.told.is_ok())
                     && self.unsaved_since.take_if(is_due).is_some()
                 {
-                    let state = self.watcher.snapshot();
-                    saving = Some(scope.spawn(move || state.write(file)));
+                    let state = self.watcher.checkpoint();
+                    saving = Some(scope.spawn(move || state?.write(file)));
                 }
             }
             Ok(())

@@ -1,6 +1,8 @@
 //! The online learner. Every record joins the summary, and a record that no published template
 //! covers also causes a mind change.
 
+mod change;
+mod checkpoint;
 mod follow;
 mod index;
 mod pending;
@@ -13,10 +15,9 @@ mod trail;
 
 use std::ops::Range;
 
-use serde::Serialize;
-use serde::ser::SerializeStruct;
 use tellset_core::{Learner, Step};
 
+pub use change::Change;
 pub use follow::{Event, Following};
 pub use published::Published;
 pub(crate) use saved::Watched;
@@ -29,61 +30,13 @@ use crate::scan::Line;
 use crate::settings::Rules;
 use crate::store::Readers;
 use crate::summary::{self, Summary};
-use crate::{Error, Level, Model, Options, Result, Settings, Shard, Template, TemplateId, to_text};
+use crate::{Error, Model, Options, Result, Settings, Shard, Template, TemplateId};
 use published::Cover;
 use revise::Reviser;
-use saved::Snapshot;
 use trail::Bookmark;
 
 /// The published templates may take the memory budget divided by this.
 const PUBLISHED_SHARE: usize = 6;
-
-/// A mind change: a template that was published for a record that none covered.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Change {
-    /// The template. Its count, level and first line are those of the record.
-    pub template: Template,
-    /// The templates that it takes the place of. It is among them itself if only its variables
-    /// have grown. With none, the statement is new.
-    pub replaces: Vec<TemplateId>,
-    /// The record's first line, as written.
-    pub record: Vec<u8>,
-    /// The number of that line in its file or stream, from 1.
-    pub line: u64,
-}
-
-impl Change {
-    /// Whether the statement is new, and no variant of a known one.
-    pub fn is_new(&self) -> bool {
-        self.replaces.is_empty()
-    }
-
-    /// `new` or `widened`.
-    pub fn kind(&self) -> &'static str {
-        if self.is_new() { "new" } else { "widened" }
-    }
-
-    /// The record's level.
-    pub fn level(&self) -> Option<Level> {
-        self.template.level()
-    }
-}
-
-impl Serialize for Change {
-    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        let mut object = to.serialize_struct("Change", 9)?;
-        object.serialize_field("change", self.kind())?;
-        object.serialize_field("id", &self.template.id)?;
-        object.serialize_field("template", &self.template.text)?;
-        object.serialize_field("named", &self.template.named())?;
-        object.serialize_field("fields", &self.template.fields)?;
-        object.serialize_field("replaces", &self.replaces)?;
-        object.serialize_field("level", &self.level())?;
-        object.serialize_field("line", &self.line)?;
-        object.serialize_field("record", &to_text(&self.record))?;
-        object.end()
-    }
-}
 
 /// Learns from a stream, and tells each mind change as it happens.
 ///
@@ -252,31 +205,6 @@ impl Watcher {
     /// is added, and each record that they do not cover is told as new.
     pub fn is_full(&self) -> bool {
         self.mind.reviser.is_full(&self.mind.published)
-    }
-
-    /// The model that [`learn`](crate::learn()) would find in all records so far. It also holds
-    /// what [`resume`](Self::resume) needs. A watcher that began with a redacted model has none.
-    pub fn model(&self) -> Result<Model> {
-        self.snapshot().finish()
-    }
-
-    /// The [`model`](Self::model) at the end of the stream.
-    pub fn finish(self) -> Result<Model> {
-        self.model()
-    }
-
-    fn snapshot(&self) -> Snapshot {
-        let (rules, mind) = (self.rules().clone(), &self.mind);
-        Snapshot {
-            shard: Shard {
-                readers: self.readers,
-                ..Shard::new(rules, mind.summary.clone(), mind.lines)
-            },
-            published: mind.published.for_saving(),
-            bookmarks: self.bookmarks.clone(),
-            budget: self.shares.summary,
-            is_redacted: self.is_redacted,
-        }
     }
 }
 

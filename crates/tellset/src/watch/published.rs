@@ -29,7 +29,7 @@ pub struct Published {
     pub(super) rules: Rules,
     /// The current one is the last.
     pub(super) headers: Vec<Header>,
-    pub(super) statements: Vec<Option<Arc<Statement>>>,
+    pub(super) statements: Vec<Option<Statement>>,
     /// For each id that is no longer current, the one that took its place.
     pub(super) successors: BTreeMap<TemplateId, TemplateId>,
     current: HashMap<TemplateId, u32>,
@@ -85,16 +85,6 @@ impl Published {
             current: HashMap::default(),
             index: Index::default(),
             bytes: 0,
-        }
-    }
-
-    /// A quick copy of just what a checkpoint holds. It can cover nothing.
-    pub(super) fn for_saving(&self) -> Self {
-        Self {
-            headers: self.headers.clone(),
-            statements: self.statements.clone(),
-            successors: self.successors.clone(),
-            ..Self::new(self.rules.clone())
         }
     }
 
@@ -231,7 +221,7 @@ impl Published {
             self.current.insert(statement.template.id, number);
         }
         self.bytes += statement.bytes() + 64;
-        self.statements.push(Some(Arc::new(statement)));
+        self.statements.push(Some(statement));
     }
 
     fn retire(&mut self, number: u32, successor: &Template) -> TemplateId {
@@ -245,7 +235,7 @@ impl Published {
             self.index.remove(number, &atoms);
             self.bytes -= old.bytes();
         } else {
-            Arc::make_mut(&mut old).is_retired = true;
+            old.is_retired = true;
             *place = Some(old);
         }
         id

@@ -1,7 +1,6 @@
 //! What a checkpoint holds beside the model.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +10,7 @@ use crate::generic;
 use crate::header::Header;
 use crate::store::soundness::{is_sound_form, is_sound_template};
 use crate::summary::Summary;
-use crate::{Model, ModelFile, Result, Shard, Template, TemplateId};
+use crate::{Model, Template, TemplateId};
 
 /// The published templates, and how far each file has been read.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -32,55 +31,24 @@ fn find(summary: &Summary, form: &[u8]) -> Option<usize> {
         .ok()
 }
 
-/// A watcher's state, taken quickly, so that another thread can make a checkpoint of it.
-pub(super) struct Snapshot {
-    pub shard: Shard,
-    pub published: Published,
-    pub bookmarks: Vec<Bookmark>,
-    pub budget: usize,
-    pub is_redacted: bool,
-}
-
-impl Snapshot {
-    pub fn finish(self) -> Result<Model> {
-        self.into_shard()?.finish()
-    }
-
-    /// Writes a checkpoint. That of a large summary has no templates, since drawing them would
-    /// take as much memory again as the running watcher has. Whoever opens it draws them.
-    pub fn write(self, file: &ModelFile) -> Result<()> {
-        let is_large = self.shard.summary.bytes() > self.budget / 8;
-        match self.into_shard()? {
-            shard if is_large => file.write_shard(&shard),
-            shard => file.write(&shard.finish()?),
-        }
-    }
-
-    fn into_shard(self) -> Result<Shard> {
-        if self.is_redacted {
-            return Err(crate::store::redacted("the model"));
-        }
-        let mut shard = self.shard;
-        shard.summary.settle(self.budget);
-        let save = |statement| {
-            let mut saved: Statement = Arc::unwrap_or_clone(statement);
-            // Words that the summary has forgotten are not kept here either.
-            (saved.witness).take_if(|form| find(&shard.summary, form).is_none());
-            saved
-        };
-        let statements = self.published.statements.into_iter().flatten();
-        shard.watched = Some(Watched {
-            lines: shard.lines,
-            headers: self.published.headers,
-            statements: statements.map(save).collect(),
-            successors: self.published.successors,
-            bookmarks: self.bookmarks,
-        });
-        Ok(shard)
-    }
-}
-
 impl Watched {
+    pub(super) fn new(published: &Published, bookmarks: &[Bookmark], lines: u64) -> Self {
+        Self {
+            lines,
+            headers: published.headers.clone(),
+            statements: published.statements.iter().flatten().cloned().collect(),
+            successors: published.successors.clone(),
+            bookmarks: bookmarks.to_vec(),
+        }
+    }
+
+    /// Drops the words that the settled `summary` has forgotten.
+    pub(super) fn forget_beyond(&mut self, summary: &Summary) {
+        for statement in &mut self.statements {
+            (statement.witness).take_if(|form| find(summary, form).is_none());
+        }
+    }
+
     pub(super) fn restore(self, published: &mut Published) -> Vec<Bookmark> {
         (published.headers, published.successors) = (self.headers, self.successors);
         for statement in self.statements {
