@@ -72,7 +72,10 @@ def without_each(
     """Some of the labels, each with the lines that have another."""
     known = sorted(set(labels))
     for label in random.Random(1).sample(known, min(trials, len(known))):
-        yield label, [line for line, own in zip(lines, labels, strict=True) if own != label]
+        yield (
+            label,
+            [line for line, own in zip(lines, labels, strict=True) if own != label],
+        )
 
 
 def take_one_out(

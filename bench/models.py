@@ -240,10 +240,7 @@ def speed(tool: Tool, logs: list[Path]) -> None:
             ["watch", "--no-follow", "--no-save", "-m", model],
             ["parse", "--format", "jsonl", "--threads", "1", "-m", model],
         ]
-        ours = (
-            best(tool.binary, *command, log).seconds
-            for command in commands
-        )
+        ours = (best(tool.binary, *command, log).seconds for command in commands)
         print(
             f"{log.name:32}{peer:8.2f}s"
             + "".join(f"{peer / own:8.1f}x" for own in ours),

@@ -200,7 +200,7 @@ impl Template {
 }
 
 fn parts<'a>(elements: &[Element], fields: &'a [Field]) -> Vec<Part<'a>> {
-    let (mut parts, mut text) = (Vec::new(), String::new());
+    let (mut parts, mut text) = (Vec::new(), String::with_capacity(8 * elements.len()));
     for (at, element) in elements.iter().enumerate() {
         if at > 0 && element.spacing != Spacing::Never {
             text.push(' ');

@@ -387,6 +387,12 @@ fn a_new_value_of_a_field_with_few_is_told() {
         ("INFO job # exited with code @", "0", "137", 1),
         ("INFO job # ended status=@", "done", "evicted", 1),
         ("INFO job # ended status=\"@\"", "done", "evicted", 1),
+        (
+            r#"INFO {"msg":"done","res":{"size":#,"statusCode":@}}"#,
+            "200",
+            "500",
+            1,
+        ),
         ("INFO read # via=@", "cache", "origin", 40),
     ];
     for (statement, usual, unseen, count) in cases {

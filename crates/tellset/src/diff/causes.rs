@@ -208,7 +208,7 @@ impl Trace {
         named(text).or_else(|| named(labelled?)).or_else(|| {
             // The line after the frames may name a type of any spelling.
             let is_last = self.has_started && ends_frames && labelled.is_some();
-            (is_last || self.lists_causes).then(|| (if is_last { word } else { &[] }, text))
+            (is_last || self.lists_causes).then_some((if is_last { word } else { &[] }, text))
         })
     }
 }

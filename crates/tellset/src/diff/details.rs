@@ -100,10 +100,10 @@ pub(super) fn mark_news(
 fn add(field: &mut Option<Values>, atoms: &[Atom<'_>], range: Range<usize>, account: &Account) {
     let is_slot = |atom: &&Atom<'_>| atom.tag.is_slot();
     field.take_if(|values| match &atoms[range.clone()] {
-        [only] if only.tag.is_slot() && !only.tag.is_folded() && !only.tag.is_span() => {
+        [only] if only.tag.is_slot() && !only.tag.is_folded() => {
             let slot = atoms[..range.start].iter().filter(is_slot).count();
-            let seen = account.slots.iter().find(|s| usize::from(s.0) == slot);
-            !seen.is_some_and(|seen| values.join(&seen.1))
+            let seen = account.slots.iter().find(|s| usize::from(s.number) == slot);
+            !seen.is_some_and(|seen| values.join(&seen.values))
         }
         held if held.iter().any(|atom| is_slot(&atom)) => true,
         held => {

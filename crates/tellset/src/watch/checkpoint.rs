@@ -59,18 +59,16 @@ impl Watcher {
         self.checkpoint_of(self.mind.summary.clone(), is_large)
     }
 
-    /// Saves the [`model`](Self::model), without a copy of the summary if that can be done.
+    /// Saves the [`model`](Self::model), or a checkpoint if there is no room to draw templates.
     pub(super) fn save(&mut self, file: &ModelFile) -> Result<()> {
         self.settle();
-        // Only these can fail to give a model, and so to give the summary back.
-        if self.is_redacted || self.rules().header.is_some() {
-            return file.write(&self.model()?);
+        let mind = &self.mind;
+        let last = self.checkpoint_of(mind.summary.clone(), true)?;
+        if mind.summary.bytes() + mind.published.bytes() > self.shares.summary / 2 * 3 {
+            last.write(file)
+        } else {
+            file.write(&last.into_shard().finish()?)
         }
-        let summary = std::mem::take(&mut self.mind.summary);
-        let model = self.checkpoint_of(summary, true)?.into_shard().finish()?;
-        let outcome = file.write(&model);
-        self.mind.summary = model.summary;
-        outcome
     }
 
     fn checkpoint_of(&self, summary: Summary, is_settled: bool) -> Result<Checkpoint> {

@@ -141,7 +141,7 @@ impl Published {
 
     /// What covers the record that `lexer` has analysed.
     pub(super) fn cover(&self, line: &Line<'_>, lexer: &Lexer) -> Option<Cover> {
-        let atoms: Vec<Atom<'_>> = form::atoms(&lexer.form).collect();
+        let atoms = atoms_of(lexer);
         let (mut tried, mut captures) = (Vec::new(), Captures::new());
         self.headers.iter().rev().find_map(|header| {
             let start = header.split(self.rules.header.as_ref(), &atoms).message;
@@ -240,6 +240,13 @@ impl Published {
         }
         id
     }
+}
+
+/// The atoms of the record that `lexer` has analysed.
+pub(super) fn atoms_of(lexer: &Lexer) -> Vec<Atom<'_>> {
+    let mut atoms = Vec::with_capacity(lexer.tokens.len());
+    atoms.extend(form::atoms(&lexer.form));
+    atoms
 }
 
 /// The end of the chain of successors from `id`, which only damage can make a circle.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::published::{Cover, Published, Statement};
+use super::published::{Cover, Published, Statement, atoms_of};
 use crate::form::{self, Atom};
 use crate::generalise::{Sample, generalise, measure_samples};
 use crate::generic;
@@ -96,7 +96,7 @@ impl Reviser {
         lexer: &Lexer,
         number: u64,
     ) -> (Template, Vec<TemplateId>) {
-        let atoms: Vec<Atom<'_>> = form::atoms(&lexer.form).collect();
+        let atoms = atoms_of(lexer);
         let is_full = self.is_full(published);
         if !is_full {
             self.revise_header(published, summary, &atoms);
