@@ -227,13 +227,8 @@ impl Chunks {
             }
         }
         let text = &mut buffer[..filled];
-        if self.lines_end_in_cr.is_none() && crate::Model::starts(text) {
-            return Err(self.refuse("this is a tellset model, and no log".to_owned()));
-        }
-        if self.lines_end_in_cr.is_none() && is_binary(text) {
-            return Err(
-                self.refuse("this is binary data, or UTF-16 without a byte order mark".to_owned())
-            );
+        if self.lines_end_in_cr.is_none() {
+            check_start(text).map_err(|cause| self.refuse(cause))?;
         }
         let only_cr =
             || memchr::memchr(b'\n', text).is_none() && memchr::memchr(b'\r', text).is_some();
@@ -276,6 +271,17 @@ impl Chunks {
             line: self.lines + 1,
             cause,
         }
+    }
+}
+
+/// Says why a stream that begins with `start` is no log.
+pub(crate) fn check_start(start: &[u8]) -> Result<(), String> {
+    if crate::Model::starts(start) {
+        Err("this is a tellset model, and no log".to_owned())
+    } else if is_binary(start) {
+        Err("this is binary data, or UTF-16 without a byte order mark".to_owned())
+    } else {
+        Ok(())
     }
 }
 

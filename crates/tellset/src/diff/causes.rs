@@ -1,23 +1,16 @@
-//! Finds the exceptions and causes that stack traces name, and those that are new.
-//!
-//! The frames of a trace are passed over: they change with every release.
+//! Keeps the exceptions and causes of a statement's records, and tells those that are new.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use bstr::ByteSlice;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use crate::cues::{self, EXCEPTION_ENDS, TRACE_STARTS};
-use crate::lex::rewrite;
-use crate::to_text;
+use super::trace::LONGEST;
+use crate::{cues, to_text};
 
 /// A statement with more kinds of exceptions, or one with more wordings, has free text there.
 const MOST_NAMES: usize = 64;
 const MOST_WORDINGS: usize = 16;
-/// How much of a line is looked at and shown.
-const LONGEST: usize = 240;
-const LEAD_IN: &[u8] = b"Caused by";
 
 /// An exception or a cause that the earlier records of a statement never had.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -92,6 +85,20 @@ impl Named {
 }
 
 impl Causes {
+    /// Notes a `line` that begins with the exception `name`, in a record that has `had` others.
+    pub fn note(&mut self, name: &[u8], line: &[u8], had: &mut Had) {
+        let is_first = had.iter().all(|known| known.0 != name);
+        let Some(named) = self.add(name, is_first.into(), line) else {
+            return;
+        };
+        let message = named.wordings.as_ref().map(|_| &line[name.len()..]);
+        let cause = (name.to_owned(), wording(message.unwrap_or_default()));
+        if !had.contains(&cause) {
+            named.add_wording(cause.1.clone(), 1, line);
+            had.push(cause);
+        }
+    }
+
     fn add(&mut self, name: &[u8], count: u64, example: &[u8]) -> Option<&mut Named> {
         if !self.names.contains_key(name) {
             if self.names.len() == MOST_NAMES {
@@ -144,99 +151,8 @@ impl Causes {
     }
 }
 
-/// Reads the continuation lines of one record after another.
-#[derive(Default)]
-pub(super) struct Trace {
-    /// Whether a line has announced a stack trace.
-    has_started: bool,
-    follows_indented: bool,
-    /// Whether a lone `Caused by:` has announced the indented lines to come.
-    lists_causes: bool,
-    /// The names that this record has had. A trace may repeat them.
-    names: Vec<Vec<u8>>,
-}
-
-impl Trace {
-    #[inline]
-    pub fn restart(&mut self) {
-        (self.has_started, self.follows_indented, self.lists_causes) = (false, false, false);
-        self.names.clear();
-    }
-
-    /// Reads the value of a structured record that holds a whole trace.
-    pub fn read_escaped(&mut self, escaped: &[u8], causes: &mut Causes) {
-        for line in rewrite::unescape(escaped).lines() {
-            self.read_plain(line, causes);
-        }
-    }
-
-    /// Reads a line as it was written.
-    pub fn read(&mut self, raw: &[u8], causes: &mut Causes) {
-        self.read_plain(&rewrite::without_colours(&unwrapped(raw)), causes);
-    }
-
-    fn read_plain(&mut self, line: &[u8], causes: &mut Causes) {
-        let Some((name, line)) = self.cause(line) else {
-            return;
-        };
-        let is_first = !self.names.iter().any(|known| known == name);
-        if let Some(named) = causes.add(name, is_first.into(), line) {
-            self.names.extend(is_first.then(|| name.to_owned()));
-            if named.wordings.is_some() {
-                named.add_wording(wording(&line[name.len()..]), 1, line);
-            }
-        }
-    }
-
-    /// If `line` tells a cause, the name of its exception and the line from there on.
-    fn cause<'a>(&mut self, line: &'a [u8]) -> Option<(&'a [u8], &'a [u8])> {
-        let is_indented = matches!(line.first()?, b' ' | b'\t');
-        let ends_frames =
-            std::mem::replace(&mut self.follows_indented, is_indented) && !is_indented;
-        self.lists_causes &= is_indented;
-        let text = beginning(&line[line.iter().position(u8::is_ascii_alphabetic)?..]);
-        self.has_started |= !is_indented && TRACE_STARTS.iter().any(|s| text.starts_with_str(s));
-        if let Some(rest) = text.strip_prefix(LEAD_IN) {
-            let rest = rest.strip_prefix(b":").unwrap_or(rest).trim_ascii_start();
-            self.lists_causes = rest.is_empty();
-            return (!rest.is_empty()).then(|| (exception(rest).unwrap_or_default(), rest));
-        }
-        let (word, after) = text.split_at(name_len(text));
-        let labelled = after.strip_prefix(b": ").or(after.strip_prefix(b"]: "));
-        // A label such as `Suppressed: ` may stand before the exception.
-        let named = |text| Some((exception(text)?, text));
-        named(text).or_else(|| named(labelled?)).or_else(|| {
-            // The line after the frames may name a type of any spelling.
-            let is_last = self.has_started && ends_frames && labelled.is_some();
-            (is_last || self.lists_causes).then_some((if is_last { word } else { &[] }, text))
-        })
-    }
-}
-
-/// At most [`LONGEST`] bytes of `text`, ending with a whole character.
-fn beginning(text: &[u8]) -> &[u8] {
-    let is_boundary = |at: &usize| text.get(*at).is_none_or(|byte| byte & 0xc0 != 0x80);
-    let end = (0..=LONGEST.min(text.len())).rfind(is_boundary);
-    text[..end.unwrap_or(0)].trim_ascii_end()
-}
-
-fn name_len(text: &[u8]) -> usize {
-    let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'_' | b'$');
-    text.iter().take_while(is_part).count()
-}
-
-/// The name of the exception that `text` begins with, as in `OSError: …` or `a.b.Conflict: …`.
-fn exception(text: &[u8]) -> Option<&[u8]> {
-    let (name, after) = text.split_at(name_len(text));
-    let has_message = after.starts_with(b": ");
-    let is_bare = matches!(after, [] | [b':'] | [b' ', b'(' | b'[', ..]);
-    let is_qualified = || {
-        let last = name.rsplit_once_str(".");
-        last.is_some_and(|(_, last)| matches!(last, [b'A'..=b'Z', b'a'..=b'z', ..]))
-    };
-    let has_ending = || EXCEPTION_ENDS.iter().any(|end| name.ends_with_str(end));
-    (has_message && is_qualified() || (has_message || is_bare) && has_ending()).then_some(name)
-}
+/// The causes that one record has had so far. A trace may repeat them.
+pub(super) type Had = Vec<(Vec<u8>, Wording)>;
 
 /// The plain words of `message` outside quotes and brackets.
 fn wording(message: &[u8]) -> Wording {
@@ -256,22 +172,4 @@ fn wording(message: &[u8]) -> Wording {
         (is_outside && core.iter().all(is_letter)).then(|| core.to_ascii_lowercase())
     };
     message.fields().filter_map(plain).collect()
-}
-
-/// The line that a collector has wrapped in `raw`, or else `raw`.
-fn unwrapped(raw: &[u8]) -> Cow<'_, [u8]> {
-    #[derive(Deserialize)]
-    struct Wrapper {
-        #[serde(alias = "MESSAGE")]
-        log: String,
-    }
-    match raw.first() {
-        Some(b'{') => serde_json::from_slice(raw)
-            .map_or(raw.into(), |Wrapper { log }| log.into_bytes().into()),
-        Some(b'0'..=b'9') => match raw.splitn_str(4, " ").collect::<Vec<_>>()[..] {
-            [_, stream, _, line] if cues::is(stream, cues::STREAM) => line.into(),
-            _ => raw.into(),
-        },
-        _ => raw.into(),
-    }
 }

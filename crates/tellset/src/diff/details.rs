@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use super::account::Account;
 use super::causes::Causes;
-use super::census::Account;
 use super::samples::Evidence;
 use super::values::{Trial, Values};
 use super::{Router, Statement, Status, Thresholds};

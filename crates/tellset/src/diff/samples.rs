@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use super::Side;
-use super::census::{Account, Census};
+use super::account::Account;
+use super::census::Census;
 use crate::form::{self, Atom};
 use crate::generalise::Sample;
 use crate::learn::summarise;

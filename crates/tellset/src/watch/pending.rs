@@ -1,7 +1,6 @@
 //! Text that has arrived and has not been learned from yet.
 
-use crate::Model;
-use crate::chunks::{LONGEST_RECORD, is_binary};
+use crate::chunks::{LONGEST_RECORD, check_start};
 
 /// How much of what has arrived may be used.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,12 +26,7 @@ impl Pending {
     /// Takes note of the bytes that were appended, or says why they are no log.
     pub fn examine(&mut self) -> Result<(), String> {
         if self.line_end.is_none() {
-            if Model::starts(&self.bytes) {
-                return Err("this is a tellset model, and no log".to_owned());
-            }
-            if is_binary(&self.bytes) {
-                return Err("this is binary data, or UTF-16 without a byte order mark".to_owned());
-            }
+            check_start(&self.bytes)?;
             let fresh = &self.bytes[self.searched.saturating_sub(1)..];
             let has = |end: &u8| match end {
                 b'\n' => memchr::memchr(b'\n', fresh).is_some(),
