@@ -61,6 +61,8 @@ pub(crate) const TRACE_STARTS: [&str; 7] = [
     "stack backtrace",
     "Stack trace",
 ];
+/// How the indented lines of a stack trace begin.
+pub(crate) const FRAME_STARTS: [&str; 3] = ["at ", "File \"", "... "];
 /// How the names of exception types end.
 pub(crate) const EXCEPTION_ENDS: [&str; 5] =
     ["Error", "Exception", "Throwable", "Interrupt", "Exit"];

@@ -72,6 +72,10 @@ impl Sink for Adding<'_> {
         self.summary.free_tokens(plan, lexer, found);
     }
 
+    fn lasts(&self, plan: &Plan) -> bool {
+        !plan.is_provisional
+    }
+
     #[inline]
     fn record(&mut self, plan: &mut Plan, line: &Line<'_>) {
         self.summary.add(plan, line, self.line);

@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use crate::Kind;
 use crate::cues::{self, Cues};
 use crate::form::Tag;
+use crate::generalise::Word;
 use crate::template::{Element, Piece, Spacing};
 
 const LONGEST_NAME: usize = 40;
@@ -67,9 +68,7 @@ fn is_sign(element: &Element, signs: &[u8]) -> bool {
 
 /// Whether `word` can say what a value is.
 fn is_noun(word: &[u8]) -> bool {
-    word.len() > 1
-        && !cues::is_verb(word)
-        && !cues::is(word, cues::FUNCTION | cues::EVENT | cues::FAILURE)
+    word.len() > 1 && !Word::new(word, false).is_prose()
 }
 
 /// The name of the variable at `at` if it is part of `"GET <*> <*>" <*> <*> "<*>" "<*>"`.
@@ -97,6 +96,24 @@ fn in_access_line(elements: &[Element], at: usize) -> Option<&'static str> {
     }
 }
 
+/// The name of the variable at `at` if the message starts with `main.c:<*>` or `<*>:<*>:<*>: `.
+fn in_position(elements: &[Element], at: usize, kind: Kind) -> Option<&'static str> {
+    let is_file = |word: &[u8]| word.iter().rev().take(4).any(|&byte| byte == b'.');
+    let is_number = |pair: &&[Element]| {
+        is_sign(&pair[0], b":") && pair[1].constant().is_none() && pair[1].spacing == Spacing::Never
+    };
+    let numbers = elements[1..].chunks_exact(2).take_while(is_number).count();
+    let is_position = match elements[0].constant() {
+        Some(first) => is_file(first),
+        None => numbers == 2 && elements.get(5).is_some_and(|next| is_sign(next, b":")),
+    };
+    let is_meant = match at {
+        0 => matches!(kind, Kind::Text | Kind::Path),
+        _ => kind == Kind::Integer && at <= 2 * numbers,
+    };
+    (is_position && is_meant).then(|| ["file", "line", "column"].get(at / 2).copied())?
+}
+
 /// The name for the variable at `at`, of type `kind`. `kind_before` is that of the field before it.
 pub(crate) fn from_context(
     elements: &[Element],
@@ -104,7 +121,7 @@ pub(crate) fn from_context(
     kind: Kind,
     kind_before: Option<Kind>,
 ) -> String {
-    if let Some(name) = in_access_line(elements, at) {
+    if let Some(name) = in_access_line(elements, at).or_else(|| in_position(elements, at, kind)) {
         return name.to_owned();
     }
     let mut before = elements[..at]
@@ -125,12 +142,6 @@ pub(crate) fn from_context(
             assigns && (is_noun(key) || nearest.is_some_and(|sign| is_sign(sign, b"=")))
         }),
     };
-    let is_file = |key: &[u8]| key.iter().rev().take(4).any(|&byte| byte == b'.');
-    let is_tight =
-        elements[at].spacing == Spacing::Never && nearest.is_some_and(|sign| is_sign(sign, b":"));
-    if kind == Kind::Integer && is_tight && at == 2 && key.is_some_and(is_file) {
-        return "line".to_owned();
-    }
     if let Some(key) = key {
         return from_word(key);
     }

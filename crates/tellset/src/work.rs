@@ -80,7 +80,7 @@ impl<'a> Work<'a> {
                 }
             }
         }
-        self.hand_in(&mut miner);
+        drop(self.hand_in(&mut miner));
     }
 
     /// Reads on in `part`, unless it has ended or an earlier one has failed.
@@ -105,22 +105,24 @@ impl<'a> Work<'a> {
     fn settle(&self, miner: &mut Miner) {
         // Until the total has been squeezed no thread's own summary is, so that more threads never
         // reach the budget sooner.
-        if lock(&self.total).budget_reached {
+        if self.shares.summary == self.budget || miner.summary.budget_reached {
             return miner.settle(self.shares.summary);
         }
         miner.settle(usize::MAX);
-        if miner.summary.bytes() > self.shares.summary / 2 {
-            self.hand_in(miner);
+        if miner.summary.bytes() > self.shares.summary / 2 || lock(&self.total).budget_reached {
+            miner.summary = self.hand_in(miner).offshoot();
         }
     }
 
-    fn hand_in(&self, miner: &mut Miner) {
+    /// Moves the miner's records to the total, and returns that.
+    fn hand_in(&self, miner: &mut Miner) -> MutexGuard<'_, Summary> {
         miner.hand_in_counts();
         let mut total = lock(&self.total);
         total.merge(std::mem::take(&mut miner.summary), 0);
         if total.needs_settling(self.budget) {
             total.settle(self.budget);
         }
+        total
     }
 
     /// The settled summary of all parts, and how many lines they have.

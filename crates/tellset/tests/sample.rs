@@ -183,3 +183,12 @@ fn what_cannot_be_sampled_is_refused_with_the_cause() {
         assert!(message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn a_line_that_could_end_a_trace_and_does_not_is_drawn() {
+    let record = |job| format!("10:00:01 INFO job {job} is done\nResult: {job} rows");
+    let log = [Source::from_bytes(lines(20_000, record))];
+    let found = sampled(&log, 0.01, 0);
+    assert!(found.guarantee().is_some());
+    assert_about(&found, "Result: 5 rows", 20_000);
+}

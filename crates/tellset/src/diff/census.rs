@@ -148,6 +148,10 @@ impl<S: Sink<Plan = Plan>> Sink for Counting<'_, S> {
         self.inner.free_tokens(plan, lexer, found);
     }
 
+    fn lasts(&self, plan: &Plan) -> bool {
+        self.inner.lasts(plan)
+    }
+
     fn continuation(&mut self) {
         let counter = &mut *self.counter;
         if let Some(account) = counter.accounts.get_mut(counter.last) {

@@ -8,12 +8,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::Message;
 use super::between::{Content, Gap, text_values};
 use super::outline::{Mark, outline};
+use super::trailers::Trailers;
 use super::words::{Vocabulary, Word};
 use crate::form::{self, Atom, Tag};
 use crate::{Level, cues};
 
-/// Fewer messages can all have a `|` because they are one statement.
-const FEWEST_WITH_TRAILERS: usize = 8;
+const FEWEST_TELLING_WORDS: usize = 3;
 
 /// A message, and which of its atoms are the frame's words.
 #[derive(Clone)]
@@ -64,6 +64,8 @@ pub(super) struct Frame {
     pub words: Vec<u32>,
     /// What else tells the frame from others: a hash of some words within groups.
     pub marks: u64,
+    /// The layout of its header, or the first if it has several.
+    pub layout: Option<usize>,
     /// One more than there are words.
     pub gaps: Vec<Gap>,
     /// Whether any of its records is a warning or worse.
@@ -72,6 +74,14 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    /// What frames must have in common, beside this many words, to be taken for one statement.
+    /// Different programs share a word or two by chance.
+    pub fn kin(&self, words: usize) -> u64 {
+        let layout = self.layout.filter(|_| words < FEWEST_TELLING_WORDS);
+        layout.map_or(self.marks, |layout| {
+            xxh3_64_with_seed(&(layout as u64).to_le_bytes(), self.marks)
+        })
+    }
     /// Takes the words in `range` for part of a value.
     pub fn give_up(&mut self, range: Range<usize>) {
         self.words.drain(range.clone());
@@ -125,35 +135,6 @@ fn anchors(atoms: &[Atom<'_>]) -> Vec<u16> {
     anchors
 }
 
-fn first_column_end(atoms: &[Atom<'_>]) -> Option<usize> {
-    atoms
-        .iter()
-        .position(|atom| atom.depth == 0 && atom.spaced && atom.is_punct(b"|"))
-}
-
-/// Whether nearly all messages go on, after their sentence, with columns such as `| logger | thread`.
-fn has_trailers(messages: &[Message<'_>]) -> bool {
-    let sentence = |message: &Message<'_>| {
-        let first_column = &message.atoms[..first_column_end(&message.atoms)?];
-        Some(
-            first_column
-                .iter()
-                .filter(|atom| atom.tag.is_word())
-                .count()
-                > 2,
-        )
-    };
-    let (columned, sentences) = messages
-        .iter()
-        .filter_map(sentence)
-        .fold((0, 0), |(all, sentences), is_sentence| {
-            (all + 1, sentences + usize::from(is_sentence))
-        });
-    columned >= FEWEST_WITH_TRAILERS
-        && 10 * columned > 9 * messages.len()
-        && 2 * sentences > columned
-}
-
 /// An outcome in brackets, as in `job 5 [FAILED]`, tells statements apart. So does everything but
 /// the values, when there are no words outside brackets.
 fn marks(atoms: &[Atom<'_>], has_anchors: bool) -> u64 {
@@ -179,12 +160,12 @@ fn marks(atoms: &[Atom<'_>], has_anchors: bool) -> u64 {
 /// One frame per message.
 pub(super) fn frames<'a>(messages: &[Message<'a>]) -> (Vec<Frame>, Vocabulary<'a>) {
     let (mut vocabulary, mut numbers) = (Vocabulary::new(), HashMap::default());
-    let has_trailers = has_trailers(messages);
+    let trailers = Trailers::of(messages);
     let mut frames = Vec::with_capacity(messages.len());
     for (index, message) in messages.iter().enumerate() {
         let atoms = &message.atoms;
         let mut anchors = anchors(atoms);
-        if has_trailers && let Some(end) = first_column_end(atoms) {
+        if let Some(end) = trailers.start(message) {
             anchors.retain(|&at| usize::from(at) < end || atoms[usize::from(at)].tag == Tag::Key);
         }
         let is_text = text_values(message);
@@ -202,6 +183,7 @@ pub(super) fn frames<'a>(messages: &[Message<'a>]) -> (Vec<Frame>, Vocabulary<'a
         };
         frames.push(Frame {
             marks: marks(atoms, !words.is_empty()),
+            layout: message.uses[0].layout,
             gaps: (0..=words.len())
                 .map(|place| Gap::of(atoms, member.between(place..place, atoms.len()), &is_text))
                 .collect(),
@@ -218,15 +200,19 @@ pub(super) fn frames<'a>(messages: &[Message<'a>]) -> (Vec<Frame>, Vocabulary<'a
 
 /// Sorts `frames` by their words, and makes one of those with the same words.
 pub(super) fn unite(frames: &mut Vec<Frame>) {
-    frames.sort_by(|a, b| (&a.words, a.marks).cmp(&(&b.words, b.marks)));
+    fn key(frame: &Frame) -> (&[u32], u64) {
+        (&frame.words, frame.kin(frame.words.len() + 1))
+    }
+    frames.sort_by(|a, b| key(a).cmp(&key(b)));
     frames.dedup_by(|other, kept| {
-        let is_same = (&other.words, other.marks) == (&kept.words, kept.marks);
+        let is_same = key(other) == key(kept);
         if is_same {
             kept.gaps
                 .iter_mut()
                 .zip(&other.gaps)
                 .for_each(|(kept, other)| *kept = kept.join(*other));
             kept.is_severe |= other.is_severe;
+            kept.layout = kept.layout.min(other.layout);
             kept.members.append(&mut other.members);
         }
         is_same

@@ -17,6 +17,7 @@ mod measure;
 mod merge;
 mod outline;
 mod places;
+mod trailers;
 mod words;
 
 use foldhash::HashMap;
@@ -29,6 +30,7 @@ use crate::template::{Element, Piece};
 use crate::{Field, Level, Template};
 
 pub(crate) use measure::kind_of_atoms;
+pub(crate) use words::Word;
 
 /// All that is learned from a summary.
 pub(crate) struct Generalised {
@@ -53,6 +55,7 @@ struct Use<'a> {
     /// How many of the entry's slots the header has.
     header_slots: usize,
     level: Option<Level>,
+    layout: Option<usize>,
 }
 
 pub(crate) fn generalise(entries: &[Entry], format: Option<&HeaderFormat>) -> Generalised {
@@ -89,6 +92,7 @@ pub(crate) fn generalise(entries: &[Entry], format: Option<&HeaderFormat>) -> Ge
             entry,
             header_slots,
             level: split.level(&atoms),
+            layout: split.layout,
         });
     }
     drop(known);
@@ -198,6 +202,7 @@ pub(crate) fn measure_samples(pattern: &[Element], samples: &[Sample<'_>]) -> Te
                 entry: sample.entry,
                 header_slots: sample.header_slots,
                 level: sample.level,
+                layout: None,
             }],
         })
         .collect();

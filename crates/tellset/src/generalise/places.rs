@@ -58,12 +58,13 @@ pub(super) fn places(frames: &[Frame]) -> Vec<Vec<Filling>> {
             .rev()
             .take(ends[index])
             .for_each(|&word| end_hashes.push(mix(end_hashes[end_hashes.len() - 1], word)));
-        let mut start_hash = frame.marks;
+        let mut start_hash = 0;
         for start in 0..=starts[index] {
             let near = (length - start).saturating_sub(LONGEST_VALUE).max(1)
                 ..=ends[index].min(length - start);
             for kept in near.chain((start > 0).then_some(0)) {
-                let key = mix(start_hash, u32::MAX).wrapping_add(end_hashes[kept].rotate_left(31));
+                let key = mix(start_hash ^ frame.kin(start + kept), u32::MAX)
+                    .wrapping_add(end_hashes[kept].rotate_left(31));
                 found.push((key, index as u32, start as u16, (length - kept) as u16));
             }
             start_hash = frame

@@ -4,7 +4,7 @@ use crate::cues::{self, Cues};
 
 /// How a word is spelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Look {
+pub(crate) enum Look {
     Plain,
     /// `Berlin`, `HeartBeat`, `onWake`
     Capitalised,
@@ -16,7 +16,7 @@ pub(super) enum Look {
     Name,
 }
 
-pub(super) struct Word<'a> {
+pub(crate) struct Word<'a> {
     pub text: &'a [u8],
     pub cues: Cues,
     pub look: Look,

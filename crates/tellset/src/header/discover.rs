@@ -6,13 +6,15 @@ use foldhash::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::pieces::Class;
-use super::{Anchored, Family, Header, Layout, Step, keyed_len};
+use super::{Anchored, Family, Header, Layout, Machine, Step, keyed_len};
 use crate::Kind;
 use crate::form::{self, Atom, Tag};
 use crate::summary::Entry;
 
 /// With fewer statements, what they share may well be part of their messages.
 const MANY: usize = 8;
+/// Fewer statements that go on alike after their anchor are no program of their own.
+const FEWEST_IN_BRANCH: usize = 4;
 /// How many pieces of any class may stand between two values of a header.
 const MOST_SKIPPED: usize = 3;
 const MOST_STEPS: usize = 12;
@@ -34,16 +36,19 @@ impl Header {
                 slots.kinds.get(first_slot),
                 Some(Kind::Integer | Kind::Float)
             );
+            let starts_with_ip = slots.kinds.get(first_slot) == Some(&Kind::Ip);
             if !seen.insert((
                 outline_hash(&atoms[keyed..], &mut outline),
                 starts_with_number,
+                starts_with_ip,
             )) {
                 continue;
             }
             match Anchored::new(&atoms[keyed..])
                 .filter(|line| starts_with_number || !line.is_counted())
             {
-                Some(line) => {
+                Some(mut line) => {
+                    line.starts_with_ip = starts_with_ip;
                     *if line.is_counted() {
                         &mut counted
                     } else {
@@ -61,14 +66,17 @@ impl Header {
             true => has_counts,
             false => {
                 has_stamps
-                    && (family.place == 0 || lines.len() >= MANY || 3 * lines.len() >= anchored)
+                    && (family.place == 0
+                        || machine(family, lines) == Some(Machine::Client)
+                        || lines.len() >= MANY
+                        || 3 * lines.len() >= anchored)
             }
         };
         Self {
             layouts: families
                 .into_iter()
                 .filter(is_header)
-                .map(|(family, lines)| layout(family, lines))
+                .flat_map(|(family, lines)| layouts(family, lines))
                 .collect(),
         }
     }
@@ -94,12 +102,40 @@ fn outline_hash(atoms: &[Atom<'_>], outline: &mut Vec<u8>) -> u64 {
     xxh3_64(outline)
 }
 
+/// The layout of `family`, then that of each branch of it that would get another header by itself.
+fn layouts(family: Family, lines: Vec<Anchored>) -> Vec<Layout> {
+    let mut branches = BTreeMap::<String, Vec<Anchored>>::new();
+    if lines.iter().any(|line| line.lead != lines[0].lead) {
+        for line in &lines {
+            branches
+                .entry(line.lead.clone())
+                .or_default()
+                .push(line.clone());
+        }
+    }
+    let common = layout(family.clone(), lines);
+    let own = branches
+        .into_iter()
+        .filter(|(_, lines)| lines.len() >= FEWEST_IN_BRANCH)
+        .map(|(lead, lines)| {
+            layout(
+                Family {
+                    lead,
+                    ..family.clone()
+                },
+                lines,
+            )
+        });
+    [common].into_iter().chain(own).collect()
+}
+
 fn layout(family: Family, mut lines: Vec<Anchored>) -> Layout {
     let seeks_level = 3 * lines
         .iter()
         .filter(|line| line.distance_to_level().is_some())
         .count()
         >= lines.len();
+    let machine = machine(&family, &lines);
     lines
         .iter_mut()
         .for_each(|line| line.take_level(seeks_level));
@@ -109,6 +145,21 @@ fn layout(family: Family, mut lines: Vec<Anchored>) -> Layout {
         seeks_level,
         after_level: steps(with_level),
         without_level: steps(without_level),
+        machine,
+    }
+}
+
+fn machine(family: &Family, lines: &[Anchored]) -> Option<Machine> {
+    let has_client = |line: &Anchored| line.starts_with_ip && line.pieces[0].class == Class::Value;
+    // A host, a label, and the time of another header.
+    let is_relayed = |line: &Anchored| {
+        matches!(line.rest(), [host, label, time, ..]
+            if !host.ends_label && host.class != Class::Group && label.ends_label && time.class == Class::Time)
+    };
+    if family.place > 0 && lines.iter().all(has_client) {
+        Some(Machine::Client)
+    } else {
+        lines.iter().all(is_relayed).then_some(Machine::Host)
     }
 }
 
@@ -150,7 +201,11 @@ fn next_step(lines: &[Anchored], steps: &[Step], are_many: bool) -> Option<Step>
     if last_class == Class::Pipe {
         return fits(Step::Column).then_some(Step::Column);
     }
-    let is_closed = steps.contains(&Step::Label);
+    // A time after a label starts the header of a program that a collector has relayed.
+    let own_steps = steps
+        .rsplit(|step| *step == Step::Piece(Class::Time))
+        .next();
+    let is_closed = own_steps.is_some_and(|steps| steps.contains(&Step::Label));
     let label_is_second = |line: &Anchored| {
         reach(line, Step::Label) == Some(2) && line.rest()[1].class != Class::Separator
     };

@@ -6,8 +6,13 @@ use crate::form::{self, Atom, Tag};
 use crate::naming;
 
 /// The fields in `pieces`. `steps` tells which step took which piece, so that a column has one
-/// name whatever it holds in this line.
-pub(super) fn name(atoms: &[Atom<'_>], pieces: &[Piece], steps: &[(usize, Step)]) -> Fields {
+/// name whatever it holds in this line. `machine` is one piece's place and name.
+pub(super) fn name(
+    atoms: &[Atom<'_>],
+    pieces: &[Piece],
+    steps: &[(usize, Step)],
+    machine: Option<(usize, &str)>,
+) -> Fields {
     let mut fields = Fields::new();
     let has_level = pieces.iter().any(|piece| piece.has_level);
     let is_stamped = has_level || pieces.iter().any(|piece| piece.class == Class::Time);
@@ -25,6 +30,7 @@ pub(super) fn name(atoms: &[Atom<'_>], pieces: &[Piece], steps: &[(usize, Step)]
             .rfind(|step| step.0 <= index)
             .map(|step| step.1);
         match (piece.class, bracketed(text), text) {
+            _ if let Some((_, name)) = machine.filter(|named| named.0 == index) => add(name, whole),
             _ if step == Some(Step::Host) => add("host", whole),
             _ if step == Some(Step::Any) => add("context", whole),
             _ if index == 0 && piece.is_lone_value && !is_stamped => {

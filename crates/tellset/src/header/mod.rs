@@ -6,6 +6,7 @@
 mod discover;
 mod fields;
 mod format;
+mod lead;
 mod pieces;
 
 use std::ops::Range;
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 use crate::Level;
 use crate::form::{Atom, Tag};
 pub(crate) use format::HeaderFormat;
+pub(crate) use pieces::word_class;
 use pieces::{Class, Piece, level_of};
 
 /// An anchor is among this many first pieces, and a level among this many after it.
@@ -31,6 +33,9 @@ struct Family {
     class: Class,
     /// How the time is written, and whether in brackets.
     notation: String,
+    /// If not empty, the family is only those lines that go on in this way: see [`lead`].
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    lead: String,
 }
 
 /// One more part of a header.
@@ -58,6 +63,19 @@ struct Layout {
     seeks_level: bool,
     after_level: Vec<Step>,
     without_level: Vec<Step>,
+    /// What the one piece is that no step takes and that its look does not name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    machine: Option<Machine>,
+}
+
+/// A piece of a header that names a machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Machine {
+    /// The first piece is an address, as in an access log.
+    Client,
+    /// The piece after the anchor is a host, as in a line that syslog has relayed.
+    Host,
 }
 
 /// The discovered rules that split a record into header and message.
@@ -75,6 +93,8 @@ pub(crate) struct Split {
     pub message: usize,
     /// How many atoms at the start are keys and values of a structured record.
     pub keyed: usize,
+    /// Which of the discovered layouts it has. Those of one program mostly share one.
+    pub layout: Option<usize>,
 }
 
 impl Split {
@@ -121,12 +141,17 @@ fn seek(pieces: &[Piece], reach: usize, is_goal: impl Fn(&Piece) -> bool) -> Opt
 }
 
 /// A line with an anchor.
+#[derive(Clone)]
 struct Anchored {
     pieces: Vec<Piece>,
     family: Family,
+    /// Its own, whatever that of its family.
+    lead: String,
     /// How many pieces belong to the header so far.
     taken: usize,
     has_level: bool,
+    /// Whether it starts with an IP address. Only discovery knows.
+    starts_with_ip: bool,
     /// The step that took each piece past the anchor and the level.
     steps: Vec<(usize, Step)>,
 }
@@ -160,14 +185,18 @@ impl Anchored {
             place,
             class: anchor.class,
             notation,
+            lead: String::new(),
         };
         let has_level =
             anchor.has_level || place > 0 && pieces[place - 1].class == Class::MaybeLevel;
+        let lead = lead::of(&pieces[place..], atoms);
         Some(Self {
+            lead,
             pieces,
             family,
             taken: place + 1,
             has_level,
+            starts_with_ip: false,
             steps: Vec::new(),
         })
     }
@@ -239,11 +268,15 @@ impl Header {
                 .collect(),
             message: keyed,
             keyed,
+            layout: None,
         };
         let text = &atoms[keyed..];
         let (fields, length) = match format {
             Some(format) => format.split(text),
-            None => self.split_text(text),
+            None => self.split_text(text).map(|(layout, found)| {
+                split.layout = Some(layout);
+                found
+            }),
         }
         .unwrap_or_default();
         split.fields.extend(
@@ -256,13 +289,20 @@ impl Header {
         split
     }
 
-    fn split_text(&self, atoms: &[Atom<'_>]) -> Option<(Fields, usize)> {
+    fn split_text(&self, atoms: &[Atom<'_>]) -> Option<(usize, (Fields, usize))> {
         self.layouts.first()?;
         let mut line = Anchored::new(atoms)?;
-        let layout = &self.layouts[self
-            .layouts
-            .binary_search_by(|layout| layout.family.cmp(&line.family))
-            .ok()?];
+        let find = |family: &Family| {
+            self.layouts
+                .binary_search_by(|layout| layout.family.cmp(family))
+                .ok()
+        };
+        let branch = Family {
+            lead: std::mem::take(&mut line.lead),
+            ..line.family.clone()
+        };
+        let number = find(&branch).or_else(|| find(&line.family))?;
+        let layout = &self.layouts[number];
         line.take_level(layout.seeks_level);
         for &step in if line.has_level {
             &layout.after_level
@@ -274,9 +314,11 @@ impl Header {
             }
         }
         let pieces = &line.pieces[..line.taken];
-        Some((
-            fields::name(atoms, pieces, &line.steps),
-            pieces.last()?.atoms.end,
-        ))
+        let machine = layout.machine.map(|machine| match machine {
+            Machine::Client => (0, "client"),
+            Machine::Host => (line.family.place + 1, "host"),
+        });
+        let fields = fields::name(atoms, pieces, &line.steps, machine);
+        Some((number, (fields, pieces.last()?.atoms.end)))
     }
 }

@@ -126,6 +126,19 @@ pub(super) fn pieces(atoms: &[Atom<'_>]) -> Vec<Piece> {
     pieces
 }
 
+/// All that a header makes of the spelling of a word that is no level.
+pub(crate) fn word_class(word: &[u8]) -> Class {
+    if word.iter().skip(1).all(u8::is_ascii_lowercase) {
+        Class::Lower
+    } else if word.contains(&b'.') {
+        Class::Dotted
+    } else if word.iter().all(u8::is_ascii_uppercase) {
+        Class::Capitals
+    } else {
+        Class::Other
+    }
+}
+
 fn classify(all: &[Atom<'_>], range: Range<usize>) -> Piece {
     let whole = &all[range.clone()];
     let atoms = trim_label(whole);
@@ -156,21 +169,15 @@ fn classify(all: &[Atom<'_>], range: Range<usize>) -> Piece {
         _ if !has(Tag::Word) && !has(Tag::Signal) && !has(Tag::FoldedWord) && !has(Tag::Span) => {
             Class::Value
         }
-        _ if atoms[0].text.contains(&b'.') && atoms[0].tag == Tag::Word
+        _ if atoms[0].tag == Tag::Word && word_class(atoms[0].text) == Class::Dotted
             || atoms.iter().any(|atom| atom.is_punct(b"::")) =>
         {
             Class::Dotted
         }
-        [only] if only.text.len() > 1 && only.text.iter().all(u8::is_ascii_uppercase) => {
-            Class::Capitals
-        }
-        [only]
-            if whole.len() == 1
-                && only.tag.is_word()
-                && only.text.iter().skip(1).all(u8::is_ascii_lowercase) =>
-        {
-            Class::Lower
-        }
+        [only] if only.tag.is_word() => match word_class(only.text) {
+            Class::Lower if whole.len() > 1 => Class::Other,
+            class => class,
+        },
         _ => Class::Other,
     };
     let ends_label =

@@ -2,7 +2,7 @@
 
 use super::rewrite::{ESCAPE, MARK};
 use super::values::{self, Compound};
-use super::{Lexer, Token, is_space, structured};
+use super::{Lexer, Token, is_space, role, structured};
 use crate::cues::Cues;
 use crate::form::Tag;
 
@@ -18,16 +18,27 @@ pub(crate) enum Opening {
     String = b'6',
     /// A JSON object or array.
     Nested = b'7',
+    /// Such a word at the start of a line, unless it could be part of a stack trace.
+    First = b'8',
 }
 
 impl Opening {
-    pub const ALL: [Self; 4] = [Self::Word, Self::Quoted, Self::String, Self::Nested];
+    pub const ALL: [Self; 5] = [
+        Self::Word,
+        Self::Quoted,
+        Self::String,
+        Self::Nested,
+        Self::First,
+    ];
 
     /// Where the text that starts at `at` ends, if it may stand in this opening.
     #[inline]
     pub fn end(self, shape: &[u8], at: usize) -> Option<usize> {
         let end = match self {
             Self::Word => return ordinary_word(shape, at),
+            Self::First => {
+                return ordinary_word(shape, at).filter(|&end| role::is_neutral(shape, at..end));
+            }
             Self::Quoted => {
                 let rest = shape.get(at..)?;
                 at + rest.iter().position(|byte| b"\"'`\\".contains(byte))?
@@ -71,7 +82,11 @@ impl Lexer {
             .body
             .first()
             .is_some_and(|first| first.span == token.span);
-        let word = (matches!(token.tag, Tag::Word | Tag::Value) && !leads).then_some(Opening::Word);
+        let word = match token.tag {
+            Tag::Word if leads => Some(Opening::First),
+            Tag::Word | Tag::Value if !leads => Some(Opening::Word),
+            _ => None,
+        };
         let (start, end) = (token.span.start as usize, token.span.end as usize);
         let mut openings = token.opening.into_iter().chain(word);
         openings.find(|opening| start < end && opening.end(shape, start) == Some(end))

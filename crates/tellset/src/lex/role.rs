@@ -1,10 +1,12 @@
 //! Whether a line starts a record or may continue one.
 
+use std::ops::Range;
+
 use super::structured::Structure;
 use super::{Token, is_space};
-use crate::Level;
-use crate::cues::{Cues, EXCEPTION_ENDS, TRACE_STARTS};
+use crate::cues::{Cues, EXCEPTION_ENDS, FRAME_STARTS, TRACE_STARTS};
 use crate::form::Tag;
+use crate::{Kind, Level};
 
 /// What a line is, seen alone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,12 +18,16 @@ pub(crate) enum Role {
     Trace,
     /// Begins with a name and a colon, as the last line of a trace does. Elsewhere it is plain.
     Labelled,
+    /// Is indented behind a collector's prefix. It continues a trace, and else starts a record.
+    Indented,
     /// Continues a stamped record only if it introduces an indented line.
     Plain,
 }
 
 /// A stamp is among this many first tokens.
 const STAMP_REACH: usize = 14;
+/// The colon that ends a prefix is among this many.
+const PREFIX_REACH: usize = 7;
 
 impl Role {
     pub(super) fn of(body: &[Token], shape: &[u8], structure: Option<Structure>) -> Self {
@@ -33,7 +39,11 @@ impl Role {
         };
         let start = first.span.start as usize;
         let indented = first.spaced && start > 0 && is_space(shape[start - 1]);
-        if structure == Some(Structure::Record) || has_stamp(body, shape, indented) {
+        if structure.is_none()
+            && let Some(role) = behind_prefix(body, shape)
+        {
+            role
+        } else if structure == Some(Structure::Record) || has_stamp(body, shape, indented) {
             Self::Stamped
         } else if indented || has_trace_cue(first, shape) {
             Self::Trace
@@ -45,6 +55,48 @@ impl Role {
             Self::Plain
         }
     }
+}
+
+/// How many tokens a collector has put before the line: `web-1 |`, `[pod/web]`, a time, or a time,
+/// a host and `program[7]:`.
+fn prefix_len(body: &[Token], shape: &[u8]) -> Option<usize> {
+    let place = |sign: &[u8], reach| {
+        body.iter()
+            .take(reach)
+            .position(|token| !token.tag.is_slot() && token.shape(shape) == sign)
+    };
+    let end = match body[0].tag {
+        Tag::Time if indent(body.get(1)?, shape).is_some() => 0,
+        Tag::Time => place(b":", PREFIX_REACH)?,
+        Tag::Open => place(b"]", 3)?,
+        _ => place(b"|", 2)?,
+    };
+    Some(end + 1)
+}
+
+/// The whitespace before `token`, if there is more than the one space that ends a prefix.
+fn indent<'a>(token: &Token, shape: &'a [u8]) -> Option<&'a [u8]> {
+    let before = &shape[..token.span.start as usize];
+    before[before.trim_ascii_end().len()..]
+        .strip_prefix(b" ")
+        .filter(|indent| !indent.is_empty())
+}
+
+/// The role of a line that is indented behind a collector's prefix. As such lines of several
+/// programs interleave, only the frames of a trace continue a record, and no line that says what failed.
+fn behind_prefix(body: &[Token], shape: &[u8]) -> Option<Role> {
+    let rest = &body[prefix_len(body, shape)?..];
+    let indent = indent(rest.first()?, shape)?;
+    let text = shape[rest[0].span.start as usize..].trim_ascii_end();
+    let is_frame = FRAME_STARTS
+        .iter()
+        .any(|start| text.starts_with(start.as_bytes()));
+    let has_place = |token: &Token| token.tag == Tag::Open || token.kind == Some(Kind::Integer);
+    if is_frame && rest.iter().any(has_place) && (indent.len() > 1 || indent == b"\t") {
+        return Some(Role::Trace);
+    }
+    let is_stamped = has_stamp(rest, shape, true) || Level::of(rest[0].shape(shape)).is_some();
+    (indent.len() >= 4 && !is_stamped).then_some(Role::Indented)
 }
 
 fn has_stamp(body: &[Token], shape: &[u8], indented: bool) -> bool {
@@ -74,6 +126,15 @@ fn has_stamp(body: &[Token], shape: &[u8], indented: bool) -> bool {
 /// A compiler's `warning: ` or `error[E1]: `, given the text after the level.
 fn is_diagnosis(level: Level, after: &[u8]) -> bool {
     level >= Level::Notice && (after.starts_with(b": ") || after.starts_with(b"[1]: "))
+}
+
+/// Whether the role of a line is the same for all first words that pass this test.
+pub(super) fn is_neutral(shape: &[u8], word: Range<usize>) -> bool {
+    let text = &shape[word.clone()];
+    let starts_trace = |start: &&str| start.as_bytes().starts_with(text);
+    !text.iter().any(u8::is_ascii_uppercase)
+        && shape.get(word.end) != Some(&b':')
+        && !TRACE_STARTS.iter().any(starts_trace)
 }
 
 fn has_trace_cue(first: &Token, shape: &[u8]) -> bool {

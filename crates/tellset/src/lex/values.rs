@@ -101,20 +101,42 @@ pub(super) fn classify(text: &[u8]) -> Compound {
         _ if slashes > 1 || slashes == 1 && dots > 0 || text.len() > 1 && text.ends_with(b"/") => {
             Kind::Path
         }
-        _ if marked || text.len() > crate::form::LONGEST_ATOM => Kind::Text,
-        _ if (text.len() >= 8 || text.len() >= 4 && text.iter().all(|&b| b == text[0]))
-            && text.iter().all(u8::is_ascii_hexdigit) =>
-        {
-            Kind::Text
-        }
-        _ => match Cues::of(text) {
-            found if found.any(cues::BOOLEAN) => Kind::Text,
-            // In lower case, `none` is a word of a sentence.
-            found if found.any(cues::NOTHING) && text != b"none" => Kind::Empty,
-            found => return Compound::Word(found),
-        },
+        _ if marked => Kind::Text,
+        _ => return by_spelling(text),
     };
     Compound::Value(Some(kind))
+}
+
+/// What a compound is that has no digit and is no path.
+#[inline]
+fn by_spelling(text: &[u8]) -> Compound {
+    let is_hexadecimal = || {
+        text.iter().all(u8::is_ascii_hexdigit)
+            && (text.len() >= 8 || text.len() >= 4 && text.iter().all(|&b| b == text[0]))
+    };
+    let kind = match Cues::of(text) {
+        _ if text.len() > crate::form::LONGEST_ATOM || is_hexadecimal() => Kind::Text,
+        found if found.any(cues::BOOLEAN) => Kind::Text,
+        // In lower case, `none` is a word of a sentence.
+        found if found.any(cues::NOTHING) && text != b"none" => Kind::Empty,
+        found => return Compound::Word(found),
+    };
+    Compound::Value(Some(kind))
+}
+
+/// A short cut for the commonest token: a word in lower case before a space. Returns its end and
+/// its cues.
+#[inline]
+pub(super) fn plain_word(shape: &[u8], at: usize) -> Option<(usize, Cues)> {
+    let end = at
+        + shape[at..]
+            .iter()
+            .take_while(|byte| byte.is_ascii_lowercase())
+            .count();
+    match (end > at && byte(shape, end) == b' ').then(|| by_spelling(&shape[at..end]))? {
+        Compound::Word(found) => Some((end, found)),
+        Compound::Value(_) => None,
+    }
 }
 
 /// The type of a value whose whole shape is `text`, if the shape tells it.

@@ -10,7 +10,7 @@ mod tests;
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::form::{Atom, Tag};
@@ -148,6 +148,8 @@ pub(crate) struct Matcher {
     wordless: Vec<u32>,
     /// By rank, the signature of a template's constants.
     signatures: Vec<u128>,
+    /// The hashes of all constant words.
+    vocabulary: HashSet<u64>,
     /// The templates of all long lists.
     heads: Heads,
 }
@@ -200,7 +202,18 @@ impl Matcher {
         for &rank in lists.filter(|list| list.len() > LONGEST_LIST).flatten() {
             matcher.heads.insert(template(ranked[rank as usize]), rank);
         }
-        Self { ranked, ..matcher }
+        let vocabulary = uses.into_keys().map(xxh3_64).collect();
+        Self {
+            ranked,
+            vocabulary,
+            ..matcher
+        }
+    }
+
+    /// Whether `word` may be a constant of some template. All other words match alike.
+    #[inline]
+    pub fn knows(&self, word: &[u8]) -> bool {
+        self.vocabulary.contains(&xxh3_64(word))
     }
 
     /// Template numbers, the most specific first.

@@ -7,10 +7,12 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use crate::chunks::{Chunk, Feed, Origin};
+use crate::form::{self, Tag};
+use crate::header::word_class;
 use crate::lex::{Lexer, Token};
 use crate::miner::Shares;
 use crate::records::{Records, Sink};
-use crate::scan::Line;
+use crate::scan::{Line, Span};
 use crate::{Kind, Model, Options, Progress, Result, Source, Template};
 use plan::{Expectation, Plan, Reading};
 pub use record::Record;
@@ -216,12 +218,33 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
         });
     }
 
-    fn free_tokens(&self, plan: &Arc<Plan>, lexer: &Lexer, found: impl FnMut(&Token)) {
+    fn free_tokens(&self, plan: &Arc<Plan>, lexer: &Lexer, mut found: impl FnMut(&Token)) {
         // Where text departs from nothing, no other value can.
         let is_text = |token: &&Token| token.kind == Some(Kind::Text);
         if plan.readings.iter().all(|reading| !reading.departs) {
-            lexer.slots().filter(is_text).for_each(found);
+            lexer.slots().filter(is_text).for_each(&mut found);
         }
+        // The user's header format may have words of its own.
+        if self.model.rules.header.is_some() {
+            return;
+        }
+        for (at, atom) in form::atoms(&lexer.form).enumerate() {
+            // A header's `[worker 5]` names its field.
+            let may_be_name = at < plan.header_len
+                && lexer
+                    .tokens
+                    .get(at + 1)
+                    .is_some_and(|next| atom.depth > 0 && next.tag == Tag::Value);
+            if atom.tag == Tag::Word && !may_be_name && !self.model.matcher.knows(atom.text) {
+                found(&lexer.tokens[at]);
+            }
+        }
+    }
+
+    #[inline]
+    fn can_replace(&self, original: &[u8], line: &Line<'_>, span: Span) -> bool {
+        let word = line.slice(span);
+        !self.model.matcher.knows(word) && word_class(word) == word_class(original)
     }
 
     fn continuation(&mut self) {

@@ -51,6 +51,8 @@ pub(crate) struct Plan {
     pub(super) message: Place,
     /// The first whose fixed tokens fit applies.
     pub(super) readings: Vec<Reading>,
+    /// How many atoms the header has.
+    pub(super) header_len: usize,
 }
 
 fn place(lexer: &Lexer, atoms: Range<usize>) -> Place {
@@ -114,6 +116,7 @@ impl Plan {
         }
         Self {
             level: split.level(&atoms),
+            header_len: split.message,
             message: place(lexer, split.message..text_end),
             header: split
                 .fields

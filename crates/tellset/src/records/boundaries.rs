@@ -48,21 +48,26 @@ impl Boundaries {
 
     /// Whether `line` starts a record whatever precedes it. `after` is the text that follows it.
     pub fn start(&mut self, line: &[u8], after: &[u8]) -> Start {
-        let Records { scanner, lines } = &mut self.0;
-        let mut probe = Probe(false);
-        lines.within = Within::Trace;
-        lines.visit_with_rules(
-            &scanner.line(line),
-            Context {
-                starts: None,
-                after,
-            },
-            &mut probe,
-        );
-        match (probe.0, lines.within == Within::Record) {
+        self.0.set_within(Within::Trace);
+        match (self.starts_next(line, after), self.0.within()) {
             (false, _) => Start::No,
-            (true, true) => Start::Opening,
-            (true, false) => Start::Single,
+            (true, Within::Record) => Start::Opening,
+            (true, _) => Start::Single,
         }
+    }
+
+    /// Whether the last but one of `lines` starts a record, if no record is open before them.
+    pub fn starts_last_but_one(&mut self, lines: &[Vec<u8>]) -> bool {
+        self.0.end_record();
+        lines
+            .windows(2)
+            .fold(false, |_, pair| self.starts_next(&pair[0], &pair[1]))
+    }
+
+    fn starts_next(&mut self, line: &[u8], after: &[u8]) -> bool {
+        let Records { scanner, lines } = &mut self.0;
+        let (mut probe, starts) = (Probe(false), None);
+        lines.visit_with_rules(&scanner.line(line), Context { starts, after }, &mut probe);
+        probe.0
     }
 }

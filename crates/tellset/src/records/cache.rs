@@ -32,6 +32,8 @@ struct Cached<P> {
 /// How to read the lines that fit a stencil.
 pub(super) struct Stencilled<P> {
     pub guards: Box<[Guard]>,
+    /// The words that the stencil's own line had in its openings.
+    pub words: Box<[(Span, Box<[u8]>)]>,
     pub role: Role,
     pub plan: P,
 }

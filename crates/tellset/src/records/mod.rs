@@ -26,6 +26,14 @@ pub(crate) trait Sink {
     fn record(&mut self, plan: &mut Self::Plan, line: &Line<'_>);
     /// Calls `found` with the tokens of `lexer` for which any text is the same to `plan`.
     fn free_tokens(&self, _plan: &Self::Plan, _lexer: &Lexer, _found: impl FnMut(&Token)) {}
+    /// Whether the word at `span` of `line` can stand for `original`, a word that was free.
+    fn can_replace(&self, _original: &[u8], _line: &Line<'_>, _span: Span) -> bool {
+        true
+    }
+    /// Whether `plan` holds for later records of its shape.
+    fn lasts(&self, _plan: &Self::Plan) -> bool {
+        true
+    }
     /// Precedes the other calls for every line, with its text as written.
     fn next_line(&mut self, _raw: &[u8]) {}
     /// A line that continues the last record.
@@ -56,6 +64,8 @@ struct Lines<P> {
     lexer: Lexer,
     cache: Cache<P>,
     openings: Vec<(Span, Opening)>,
+    /// The openings that hold words, and not values.
+    words: Vec<Span>,
     within: Within,
     rewriting: Option<Box<Rewriting>>,
 }
@@ -84,6 +94,7 @@ impl<P> Records<P> {
             lexer: Lexer::default(),
             cache: Cache::new(cache_limit),
             openings: Vec::new(),
+            words: Vec::new(),
             within: Within::Nothing,
             rewriting: None,
         };
@@ -158,7 +169,8 @@ impl<P> Lines<P> {
                     None => {
                         self.lexer
                             .lex(line, self.rules.settings.message_key.as_deref())?;
-                        *plan = Some(sink.first_of_shape(line, &self.lexer));
+                        *plan = Some(sink.first_of_shape(line, &self.lexer))
+                            .filter(|plan| sink.lasts(plan));
                     }
                 }
             }
@@ -181,7 +193,12 @@ impl<P> Lines<P> {
         let mut may_cut = is_short && !recurs;
         if may_cut && let Some((found, shifts)) = self.cache.stencils.find(line.shape) {
             let line = line.shifted(shifts);
-            if found.guards.iter().all(|guard| guard.holds(&line)) {
+            if found.guards.iter().all(|guard| guard.holds(&line))
+                && found
+                    .words
+                    .iter()
+                    .all(|(span, word)| sink.can_replace(word, &line, *span))
+            {
                 if starts_record(found.role, context, &mut self.within, sink) {
                     sink.record(&mut found.plan, &line);
                 }
@@ -201,13 +218,24 @@ impl<P> Lines<P> {
             Ok(role) => {
                 let starts = starts_record(role, context, &mut self.within, sink);
                 match starts.then(|| sink.first_of_shape(line, &self.lexer)) {
-                    Some(plan) if may_cut && self.find_openings(line, &plan, sink) => {
-                        let guards = self.lexer.guards[..].into();
-                        self.cache.insert_stencil(
-                            line.shape,
-                            &self.openings,
-                            Stencilled { guards, role, plan },
-                        );
+                    Some(plan) if !sink.lasts(&plan) => return Ok(()),
+                    Some(plan)
+                        if may_cut
+                            && self.cache.stencils.pay_off()
+                            && self.find_openings(line, &plan, sink) =>
+                    {
+                        let words = self
+                            .words
+                            .iter()
+                            .map(|&span| (span, line.slice(span).into()));
+                        let stencilled = Stencilled {
+                            guards: self.lexer.guards[..].into(),
+                            words: words.collect(),
+                            role,
+                            plan,
+                        };
+                        self.cache
+                            .insert_stencil(line.shape, &self.openings, stencilled);
                         return Ok(());
                     }
                     plan => Action::Line(role, plan),
@@ -224,14 +252,19 @@ impl<P> Lines<P> {
     /// Lists the places of the line just analysed whose text matters neither to the lexer nor
     /// to `sink`, and says whether there are any.
     fn find_openings(&mut self, line: &Line<'_>, plan: &P, sink: &impl Sink<Plan = P>) -> bool {
-        let (lexer, openings) = (&self.lexer, &mut self.openings);
+        let Self {
+            lexer,
+            openings,
+            words,
+            ..
+        } = self;
         openings.clear();
+        words.clear();
         sink.free_tokens(plan, lexer, |token| {
-            openings.extend(
-                lexer
-                    .opening(token, line.shape)
-                    .map(|opening| (token.span, opening)),
-            );
+            if let Some(opening) = lexer.opening(token, line.shape) {
+                openings.push((token.span, opening));
+                words.extend(token.tag.is_word().then_some(token.span));
+            }
         });
         openings.sort_unstable_by_key(|(span, _)| span.start);
         !openings.is_empty()
@@ -304,14 +337,15 @@ fn starts_record(
         (_, Some(starts)) => (starts, !starts),
         (Role::Stamped, None) => (true, false),
         (Role::Trace, None) => (false, true),
-        (Role::Labelled, None) if *within == Within::Trace => (false, true),
+        (Role::Labelled | Role::Indented, None) if *within == Within::Trace => (false, true),
+        (Role::Indented, None) => (true, false),
         (Role::Plain | Role::Labelled, None) => (
             false,
             *within != Within::Nothing && starts_indented(context.after),
         ),
     };
     if continues && *within != Within::Nothing {
-        *within = if role == Role::Trace {
+        *within = if matches!(role, Role::Trace | Role::Indented) {
             Within::Trace
         } else {
             Within::Record

@@ -8,6 +8,8 @@ use crate::scan::{Shift, Span};
 
 /// A look-up gives up after this many wrong turns. The line is then analysed in full.
 const MOST_RETREATS: usize = 16;
+/// So many stencils are cut before any has been of use.
+const CREDIT: usize = 1 << 12;
 
 #[derive(Default)]
 struct Node {
@@ -36,6 +38,7 @@ pub(super) struct Stencils<T> {
     /// The ends of the openings in the shape at hand.
     ends: Vec<u32>,
     shifts: Vec<Shift>,
+    finds: usize,
 }
 
 impl<T> Default for Stencils<T> {
@@ -45,11 +48,17 @@ impl<T> Default for Stencils<T> {
             stencils: Vec::new(),
             ends: Vec::new(),
             shifts: Vec::new(),
+            finds: 0,
         }
     }
 }
 
 impl<T> Stencils<T> {
+    /// Whether stencils are found often enough to be worth cutting.
+    pub fn pay_off(&self) -> bool {
+        self.stencils.len() < CREDIT + self.finds
+    }
+
     /// Keeps `value` for all shapes that differ from `shape` only in its sorted `openings`.
     pub fn insert(&mut self, shape: &[u8], openings: &[(Span, Opening)], value: T) {
         let (mut node, mut done) = (0, 0);
@@ -102,6 +111,7 @@ impl<T> Stencils<T> {
         let found = search(&self.nodes, 0, shape, 0, &mut self.ends, &mut {
             MOST_RETREATS
         })?;
+        self.finds += 1;
         let (own_ends, value) = &mut self.stencils[found as usize];
         let shift = |(&from, &to): (&u32, &u32)| Shift { from, to };
         self.shifts.clear();

@@ -7,7 +7,12 @@ use crate::miner::Shares;
 use crate::settings::Rules;
 use crate::{Miner, Options, Parser};
 
-const FRAMES: [&str; 14] = [
+const FRAMES: [&str; 19] = [
+    "W said W",
+    "W backtrace W",
+    "10:00:01 W W: W took N ms [W N]",
+    "10:00:01 [W N] [W] INFO W W",
+    "10:00:01 INFO user alice W",
     "10:00:01 INFO user W logged in from 10.0.0.N",
     "10:00:01 INFO login by W: N tries, name=W",
     r#"10:00:01 WARN query "T" took N ms for "T""#,
@@ -23,7 +28,12 @@ const FRAMES: [&str; 14] = [
     r#"10:00:01 INFO state {"W": "T", 'W': W} W"#,
     "W W: T",
 ];
-const ODD_WORDS: [&str; 16] = [
+const ODD_WORDS: [&str; 21] = [
+    "stack",
+    "alice",
+    "logged",
+    "Upper",
+    "LOUD",
     "error",
     "Jan",
     "deadbeefcafe",
@@ -140,7 +150,9 @@ fn the_cache_does_not_change_the_rows() {
     let row = |parser: &mut Parser, line: &str| {
         let mut rows = Vec::new();
         parser.read(&model, line.as_bytes(), |record| {
-            let header = record.header().map(|field| field.1);
+            let header = record
+                .header()
+                .flat_map(|field| [field.0.as_bytes(), field.1]);
             let values = header.chain(record.variables().map(|field| field.1));
             let values: Vec<_> = values
                 .chain([record.message()])

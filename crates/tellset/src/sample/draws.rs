@@ -20,6 +20,10 @@ const PROBES_PER_ROUND: usize = 1 << 13;
 const BYTES_PER_PROBE: u64 = 512;
 /// Sampling is given this many probes, some seconds' worth, even where reading all would be quicker.
 const PATIENCE: u64 = 1 << 24;
+/// This many probes take about a second.
+const NOTICEABLE: u64 = 1 << 20;
+/// The search for the start of a record holds at most this many bytes.
+const LONGEST_LOOK_BACK: u64 = 4 << 20;
 
 pub(super) struct Draws<'a> {
     files: Vec<Stored<'a>>,
@@ -71,8 +75,7 @@ impl<'a> Draws<'a> {
     pub fn next(&mut self, ahead: u64) -> Result<Option<Vec<u8>>> {
         loop {
             let Some((file, start)) = self.hits.pop_front() else {
-                let each = (self.cost / (self.records + 1)).max(1);
-                if self.cost.saturating_add(each.saturating_mul(ahead)) > self.most_cost {
+                if self.cost_with(ahead) > self.most_cost {
                     return Ok(None);
                 }
                 self.probe()?;
@@ -82,7 +85,7 @@ impl<'a> Draws<'a> {
             let is_record = match start_kind {
                 Start::Opening | Start::Single => Some(true),
                 Start::No if line.trim_ascii().is_empty() => Some(false),
-                Start::No => self.follows_open_record(file, start)?.map(|open| !open),
+                Start::No => self.starts_record(file, start, &line)?,
             };
             match is_record {
                 None => return Ok(None),
@@ -93,6 +96,17 @@ impl<'a> Draws<'a> {
                 }
             }
         }
+    }
+
+    /// The work so far and that of `ahead` more records, in probes.
+    fn cost_with(&self, ahead: u64) -> u64 {
+        let each = (self.cost / (self.records + 1)).max(1);
+        self.cost.saturating_add(each.saturating_mul(ahead))
+    }
+
+    /// Whether `ahead` more records take a noticeable time, and more than reading the whole log.
+    pub fn are_slower_than_reading(&self, ahead: u64) -> bool {
+        self.cost_with(ahead) > NOTICEABLE.max(2 * self.cells / BYTES_PER_PROBE)
     }
 
     /// How many records the log has, going by the share of probes that found one.
@@ -146,17 +160,23 @@ impl<'a> Draws<'a> {
         Ok((line, start_kind))
     }
 
-    /// Whether the line at `start` has a record to continue. `None` if that costs too much to tell.
-    fn follows_open_record(&mut self, file: usize, mut start: u64) -> Result<Option<bool>> {
+    /// Whether `line`, at `start`, starts a record after the lines that precede it. `None` if that
+    /// costs too much to tell.
+    fn starts_record(&mut self, file: usize, mut start: u64, line: &[u8]) -> Result<Option<bool>> {
+        let after = self.files[file].line(start + line.len() as u64 + 1)?;
+        let (mut lines, end) = (vec![after, line.to_vec()], start);
         while let Some(previous) = self.files[file].previous_start(start)? {
             self.progress.check()?;
-            match self.read(file, previous)?.1 {
-                Start::Opening => return Ok(Some(true)),
-                Start::Single => break,
-                Start::No if self.cost > self.most_cost => return Ok(None),
-                Start::No => start = previous,
+            let (line, start_kind) = self.read(file, previous)?;
+            lines.push(line);
+            if start_kind != Start::No {
+                break;
+            } else if self.cost > self.most_cost || end - previous > LONGEST_LOOK_BACK {
+                return Ok(None);
             }
+            start = previous;
         }
-        Ok(Some(false))
+        lines.reverse();
+        Ok(Some(self.boundaries.starts_last_but_one(&lines)))
     }
 }

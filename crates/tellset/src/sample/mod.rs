@@ -65,7 +65,8 @@ pub fn learn(sources: &[Source], options: &Options, sampling: &Sampling) -> Resu
     let mut draws = Draws::new(sources, options, sampling.seed)?;
     let mut rule = Coverage::new(sampling.epsilon, sampling.delta);
     let miner = Miner::new(&options.settings, options.memory)?;
-    let (model, total, guarantee) = match certified(miner, &mut draws, &mut rule)? {
+    let (model, total, guarantee) = match certified(miner, &mut draws, &mut rule, sampling.epsilon)?
+    {
         Some(model) => (
             model.drawn_from(sources),
             draws.estimated_records(),
@@ -90,11 +91,12 @@ fn certified(
     mut miner: Miner,
     draws: &mut Draws<'_>,
     rule: &mut Coverage,
+    epsilon: Probability,
 ) -> Result<Option<Model>> {
     // Generalising is slow and each attempt makes the next one longer, so records are learned in
     // batches. The first is large enough to tell the values of common statements from their words.
     let batch = rule.remaining() / 4 + 1;
-    let mut read = |miner: &mut Miner, ahead: u64| {
+    let read = |miner: &mut Miner, draws: &mut Draws<'_>, ahead: u64| {
         let record = draws.next(ahead)?;
         if let Some(record) = &record {
             miner.end_record();
@@ -102,17 +104,23 @@ fn certified(
         }
         Ok::<_, crate::Error>(record)
     };
+    let mut lacking = 0;
     loop {
         // Batches grow with the sample, so that all attempts together take linear time.
-        for _ in 0..batch.max(miner.lines / 3) {
-            if read(&mut miner, rule.remaining())?.is_none() {
+        for _ in 0..batch.max(lacking.clamp(miner.lines / 3, 3 * miner.lines)) {
+            if read(&mut miner, draws, rule.remaining())?.is_none() {
                 return Ok(None);
             }
         }
         let frozen = miner.model()?;
+        lacking = draws_lacking(&frozen, epsilon);
+        let is_mostly_new = 2 * frozen.seen_once() as u64 > frozen.records();
+        if is_mostly_new && draws.are_slower_than_reading(lacking) {
+            return Ok(None);
+        }
         let mut parser = Parser::new(&frozen);
         loop {
-            let Some(record) = read(&mut miner, rule.remaining())? else {
+            let Some(record) = read(&mut miner, draws, rule.remaining())? else {
                 return Ok(None);
             };
             let mut covered = false;
@@ -133,6 +141,18 @@ fn certified(
             }
         }
     }
+}
+
+/// About how many more draws it takes until `model` misses only `epsilon` of the records. This is
+/// the extrapolation of Chao and Jost (2012). It plans the work, and no promise rests on it.
+fn draws_lacking(model: &Model, epsilon: Probability) -> u64 {
+    let twice = model
+        .templates()
+        .iter()
+        .filter(|template| template.count == 2);
+    let (drawn, once) = (model.records() as f64, model.seen_once() as f64);
+    let pace = drawn * once / (2 * (twice.count() + 1)) as f64;
+    (pace * (once / drawn / epsilon.get()).max(1.0).ln()) as u64
 }
 
 impl Sample {

@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 /// No UTF-8 text starts with this byte.
 pub(super) const SIGNATURE: &[u8; 8] = b"\x89tellset";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEAD_BYTES: usize = 28;
 /// The most that a model's contents may take before compression.
 const LARGEST: usize = 1 << 30;
@@ -92,7 +92,8 @@ pub(super) fn verify(mut file: impl Read) -> Result<Vec<u8>, Refusal> {
     }
     match number(&head[8..12]) as u32 {
         0 => return Err(damaged("it has no version")),
-        VERSION => {}
+        // Version 2 only adds keys that may be absent.
+        1..=VERSION => {}
         newer => return Err(Refusal::Newer(newer)),
     }
     let length = number(&head[12..20]);

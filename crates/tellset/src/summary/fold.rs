@@ -161,6 +161,28 @@ fn family(table: u64, hashes: impl Iterator<Item = u64>, loose: &[bool]) -> u64 
         .fold(table, |sum, cell| sum.wrapping_add(cell.0))
 }
 
+/// Whether there are more than `limit` different `hashes`.
+fn has_more_different(mut hashes: impl ExactSizeIterator<Item = u64>, limit: usize) -> bool {
+    let mut seen = HashSet::default();
+    hashes.len() > limit && hashes.any(|hash| seen.insert(hash) && seen.len() > limit)
+}
+
+/// Whether one of `hashes` occurs more than [`ALTERNATIVES`] times.
+fn has_crowd(hashes: impl ExactSizeIterator<Item = u64> + Clone) -> bool {
+    // Counts by a few bits rule out nearly all hashes, and need no map.
+    let mut coarse = vec![0usize; (hashes.len() / 8).next_power_of_two()];
+    let mask = coarse.len() - 1;
+    let bucket = |hash: u64| hash as usize & mask;
+    hashes.clone().for_each(|hash| coarse[bucket(hash)] += 1);
+    let mut counts = HashMap::<u64, usize>::default();
+    let mut suspects = hashes.filter(|&hash| coarse[bucket(hash)] > ALTERNATIVES);
+    suspects.any(|hash| {
+        let count = counts.entry(hash).or_default();
+        *count += 1;
+        *count > ALTERNATIVES
+    })
+}
+
 /// The rows of one table, as hashes.
 #[derive(Default)]
 struct Table {
@@ -199,7 +221,7 @@ impl Table {
             .for_each(|(loose, cell)| *loose |= cell.is_folded);
     }
 
-    fn rows(&self) -> impl Iterator<Item = &[u64]> {
+    fn rows(&self) -> impl ExactSizeIterator<Item = &[u64]> {
         self.hashes.chunks_exact(self.loose.len().max(1))
     }
 
@@ -212,13 +234,11 @@ impl Table {
     fn find_loose_columns(&mut self) {
         let mut crowded = Vec::new();
         for column in 0..self.loose.len() {
-            let different = self
-                .rows()
-                .map(|row| row[column])
-                .collect::<HashSet<_>>()
-                .len();
-            self.loose[column] |= different > self.limits[column];
-            crowded.extend((different > ALTERNATIVES).then_some(column));
+            let cells = || self.rows().map(|row| row[column]);
+            if has_more_different(cells(), ALTERNATIVES) {
+                crowded.push(column);
+                self.loose[column] |= has_more_different(cells(), self.limits[column]);
+            }
         }
         loop {
             crowded.retain(|&column| !self.loose[column]);
@@ -226,12 +246,10 @@ impl Table {
             // One row per family: two of them that agree elsewhere differ in the column at hand.
             let rows: HashMap<u64, &[u64]> = families.into_iter().zip(self.rows()).collect();
             let has_alternatives = |column: &usize| {
-                let mut counts = HashMap::<u64, usize>::default();
-                rows.iter().any(|(family, row)| {
-                    let count = counts.entry(family.wrapping_sub(row[*column])).or_default();
-                    *count += 1;
-                    *count > ALTERNATIVES
-                })
+                has_crowd(
+                    rows.iter()
+                        .map(|(family, row)| family.wrapping_sub(row[*column])),
+                )
             };
             match crowded.iter().copied().find(has_alternatives) {
                 Some(column) => self.loose[column] = true,
@@ -242,16 +260,19 @@ impl Table {
 
     /// The families to fold: their entries, and the columns in which they differ.
     fn crowded_families(&self) -> Vec<(Vec<usize>, Vec<bool>)> {
-        let mut families = HashMap::<u64, Vec<usize>>::default();
-        for (row, family) in self.families().into_iter().enumerate() {
-            families.entry(family).or_default().push(row);
+        // Without a loose column, each row is a family.
+        if !self.loose.contains(&true) {
+            return Vec::new();
         }
+        let mut members: Vec<(u64, usize)> = self.families().into_iter().zip(0..).collect();
+        members.sort_unstable();
         let width = self.loose.len();
-        let folds = |rows: &Vec<usize>| {
-            rows.len() > ALTERNATIVES
-                || rows.len() > 1 && rows.iter().any(|&row| self.has_folded_row[row])
+        let folds = |family: &&[(u64, usize)]| {
+            family.len() > ALTERNATIVES
+                || family.len() > 1 && family.iter().any(|member| self.has_folded_row[member.1])
         };
-        let describe = |rows: Vec<usize>| {
+        let describe = |family: &[(u64, usize)]| {
+            let rows: Vec<usize> = family.iter().map(|member| member.1).collect();
             let differs = |column: usize| {
                 rows.iter().any(|row| {
                     self.hashes[row * width + column] != self.hashes[rows[0] * width + column]
@@ -260,7 +281,11 @@ impl Table {
             let columns = (0..width).map(differs).collect();
             (rows.iter().map(|&row| self.entries[row]).collect(), columns)
         };
-        families.into_values().filter(folds).map(describe).collect()
+        members
+            .chunk_by(|a, b| a.0 == b.0)
+            .filter(folds)
+            .map(describe)
+            .collect()
     }
 }
 

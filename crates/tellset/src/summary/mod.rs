@@ -7,6 +7,7 @@ pub(crate) mod embeddings;
 mod fold;
 pub(crate) mod slots;
 mod squeeze;
+mod tails;
 
 use std::hash::BuildHasher;
 
@@ -18,10 +19,12 @@ use crate::lex::{Lexer, Token};
 use crate::scan::Line;
 use fold::Folds;
 use slots::{Check, Hole, Slots};
-use squeeze::Tails;
+use tails::{Route, Tails};
 
 /// Folding is not worth a pass over fewer new entries than this.
 const FEWEST_BETWEEN_FOLDS: usize = 4096;
+/// With more, telling noise from statements would leave the processor's cache.
+const MOST_SIGHTING_BYTES: usize = 2 << 20;
 
 /// All records of one form.
 #[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
@@ -45,6 +48,14 @@ impl Tally {
         count: 0,
         first_line: u64::MAX,
     };
+
+    /// That of the one record on `line`.
+    fn of(line: u64) -> Self {
+        Self {
+            count: 1,
+            first_line: line,
+        }
+    }
 
     #[inline]
     pub fn add(&mut self, other: Self) {
@@ -72,6 +83,8 @@ pub(crate) struct Plan {
     pub entry: u32,
     checks: Box<[Check]>,
     pub holes: Box<[Hole]>,
+    /// Whether the record was taken for noise. Another of its shape would be none.
+    pub is_provisional: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -126,17 +139,37 @@ impl Summary {
     }
 
     /// Takes in all records of `other`, whose line numbers move on by `lines_before`.
-    pub fn merge(&mut self, other: Self, lines_before: u64) {
+    pub fn merge(&mut self, mut other: Self, lines_before: u64) {
         if self.entries.is_empty() && lines_before == 0 && !self.budget_reached {
             *self = other;
             return;
         }
         self.budget_reached |= other.budget_reached;
         self.syntaxes.add(other.syntaxes);
-        for mut entry in other.entries {
+        for mut entry in other.take_entries() {
             entry.tally.first_line = entry.tally.first_line.saturating_add(lines_before);
             self.absorb(entry);
         }
+    }
+
+    /// A summary without records that leads forms to tails as this one does.
+    pub fn offshoot(&self) -> Self {
+        let (entries, tails) = self.tails.emptied(&self.entries);
+        let mut offshoot = Self {
+            tails,
+            budget_reached: self.budget_reached,
+            ..Self::default()
+        };
+        for entry in entries {
+            offshoot.absorb(entry);
+        }
+        offshoot
+    }
+
+    /// Gives up the entries that have records, as an offshoot's need not.
+    fn take_entries(&mut self) -> Vec<Entry> {
+        self.entries.retain(|entry| entry.tally.count > 0);
+        std::mem::take(&mut self.entries)
     }
 
     /// Replaces each first line `n` by `renumbered(n)`.
@@ -149,35 +182,54 @@ impl Summary {
     /// Adds the record that `lexer` has analysed, and returns the plan for others of its shape.
     pub fn add_analysed(&mut self, line: &Line<'_>, lexer: &Lexer, number: u64) -> Plan {
         self.syntaxes.add(Syntaxes::of(line, lexer));
-        let tally = Tally {
-            count: 1,
-            first_line: number,
-        };
         let mut holes: Box<[Hole]> = Hole::all(line, lexer).collect();
-        let known = self
-            .find(&lexer.form)
-            .ok()
-            .or_else(|| self.folds.route(&lexer.form, &mut holes))
-            .or_else(|| self.tails.route(&lexer.form, &mut holes));
-        let Some(entry) = known else {
-            let slots = Slots::of(line, &holes);
-            let checks = slots.checks(&holes).unwrap_or_default();
-            return Plan {
-                entry: self.absorb(Entry {
-                    form: lexer.form[..].into(),
-                    slots,
-                    tally,
-                }),
-                checks,
-                holes,
-            };
+        let hash = match self.find(&lexer.form) {
+            Ok(entry) => return self.add_to(entry, holes, line, number),
+            Err(hash) => hash,
         };
+        if let Some(entry) = self.folds.route(&lexer.form, &mut holes) {
+            return self.add_to(entry, holes, line, number);
+        }
+        let mut tally = Tally::of(number);
+        match self.tails.route(&lexer.form, hash, number) {
+            Route::Into(tail) => {
+                let holes = holes[..tail.slots].iter().copied().chain([Hole::FOLDED]);
+                return Plan {
+                    is_provisional: !tail.is_statement,
+                    ..self.add_to(tail.entry, holes.collect(), line, number)
+                };
+            }
+            Route::Back(tail, first_line) => {
+                let count = &mut self.entries[tail.entry as usize].tally.count;
+                if *count > 1 {
+                    *count -= 1;
+                    tally.add(Tally::of(first_line));
+                }
+            }
+            Route::Apart => {}
+        }
+        let slots = Slots::of(line, &holes);
+        Plan {
+            checks: slots.checks(&holes).unwrap_or_default(),
+            entry: self.absorb(Entry {
+                form: lexer.form[..].into(),
+                slots,
+                tally,
+            }),
+            holes,
+            is_provisional: false,
+        }
+    }
+
+    /// Adds a record to `entry`, whose slots it has at `holes`.
+    fn add_to(&mut self, entry: u32, holes: Box<[Hole]>, line: &Line<'_>, number: u64) -> Plan {
         let checks = self.entries[entry as usize].slots.checks(&holes);
         let is_admitted = checks.is_some();
         let mut plan = Plan {
             entry,
             checks: checks.unwrap_or_default(),
             holes,
+            is_provisional: false,
         };
         if !is_admitted {
             self.widen(&mut plan, line);
@@ -189,7 +241,7 @@ impl Summary {
     /// Calls `found` with each token of `lexer` of which the entry of `plan` keeps nothing.
     pub fn free_tokens(&self, plan: &Plan, lexer: &Lexer, mut found: impl FnMut(&Token)) {
         let entry = &self.entries[plan.entry as usize];
-        if entry.tally.count == 1 {
+        if entry.tally.count <= 1 {
             return;
         }
         let (mut own, mut slot) = (form::atoms(&lexer.form).zip(&lexer.tokens).peekable(), 0);
@@ -213,10 +265,9 @@ impl Summary {
     /// Adds a record by the plan for its shape.
     #[inline]
     pub fn add(&mut self, plan: &mut Plan, line: &Line<'_>, number: u64) {
-        self.entries[plan.entry as usize].tally.add(Tally {
-            count: 1,
-            first_line: number,
-        });
+        self.entries[plan.entry as usize]
+            .tally
+            .add(Tally::of(number));
         if !plan.checks.iter().all(|check| check.holds(line)) {
             self.widen(plan, line);
         }
@@ -237,21 +288,24 @@ impl Summary {
     /// Folds the entries, and squeezes them if they still take most of `budget` bytes. When this
     /// runs does not matter to the folded result. All plans become invalid.
     pub fn settle(&mut self, budget: usize) {
-        let (mut entries, loose) = fold::fold(std::mem::take(&mut self.entries));
+        let (mut entries, loose) = fold::fold(self.take_entries());
         let bytes = |entries: &[Entry]| entries.iter().map(Entry::bytes).sum::<usize>();
         if bytes(&entries) > budget / 4 * 3 {
             self.budget_reached = true;
             entries = squeeze::squeeze(entries, budget / 3);
         }
-        entries.sort_unstable_by(|a, b| a.form.cmp(&b.form));
+        // The stable sort gains from what is still in order.
+        entries.sort_by(|a, b| a.form.cmp(&b.form));
         self.by_form.clear();
         self.bytes = 0;
+        self.entries.reserve(entries.len());
         for entry in entries {
             self.absorb(entry);
         }
         self.folds = Folds::new(&self.entries, loose);
         if self.budget_reached {
-            self.tails = Tails::new(&self.entries);
+            self.tails
+                .renew(&self.entries, (budget / 16).min(MOST_SIGHTING_BYTES));
         }
         self.settled_len = self.entries.len();
     }

@@ -2,18 +2,11 @@
 //!
 //! Which forms meet here depends on the order of the records. No record is dropped.
 
-use std::collections::BTreeSet;
-
-use foldhash::HashMap;
-
 use super::Entry;
-use super::slots::Hole;
 use crate::form::{self, Tag};
 
 /// So many forms with one beginning are the first to lose their ends.
-const CROWD: usize = 256;
-/// A beginning with fewer words may be shared by statements that are yet to come.
-const FEWEST_WORDS: usize = 3;
+pub(super) const CROWD: usize = 256;
 
 /// Shrinks `entries` to about `target` bytes. Records seen once go first: they are the noise.
 pub(super) fn squeeze(mut entries: Vec<Entry>, target: usize) -> Vec<Entry> {
@@ -97,52 +90,4 @@ fn join_under(entries: impl Iterator<Item = Entry>, length: usize) -> Option<Ent
         joined.join(&entry);
         joined
     })
-}
-
-/// Leads new forms straight to a squeezed entry whose beginning is clearly one statement.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Tails {
-    /// Each beginning's entry, and how many slots it has.
-    entries: HashMap<Box<[u8]>, (u32, usize)>,
-    /// The lengths of the beginnings.
-    lengths: BTreeSet<usize>,
-}
-
-impl Tails {
-    pub fn new(entries: &[Entry]) -> Self {
-        let mut tails = Self::default();
-        for (index, entry) in entries
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| entry.tally.count >= CROWD as u64)
-        {
-            let atoms = || form::atoms(&entry.form);
-            if let Some(last) = atoms().last().filter(|last| last.tag == Tag::Span)
-                && atoms()
-                    .filter(|atom| atom.tag == Tag::Word && atom.depth == 0)
-                    .count()
-                    >= FEWEST_WORDS
-            {
-                let beginning = &entry.form[..entry.form.len() - last.packed_len()];
-                tails.lengths.insert(beginning.len());
-                tails.entries.insert(
-                    beginning.into(),
-                    (index as u32, entry.slots.kinds.len() - 1),
-                );
-            }
-        }
-        tails
-    }
-
-    /// The entry that covers `form`. If there is one, `holes` become those of its slots.
-    pub fn route(&self, form: &[u8], holes: &mut Box<[Hole]>) -> Option<u32> {
-        let mut lengths = self.lengths.range(..form.len()).rev();
-        let &(entry, slots) = lengths.find_map(|&length| self.entries.get(&form[..length]))?;
-        *holes = holes[..slots]
-            .iter()
-            .copied()
-            .chain([Hole::FOLDED])
-            .collect();
-        Some(entry)
-    }
 }

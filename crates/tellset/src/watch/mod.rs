@@ -310,6 +310,10 @@ impl Sink for Watching<'_> {
         }
     }
 
+    fn lasts(&self, plan: &Plan) -> bool {
+        !plan.adding.is_provisional
+    }
+
     #[inline]
     fn record(&mut self, plan: &mut Plan, line: &Line<'_>) {
         let mind = &mut *self.mind;

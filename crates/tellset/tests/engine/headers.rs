@@ -68,6 +68,40 @@ fn after_a_time() {
 }
 
 #[test]
+fn of_programs_that_write_the_time_alike() {
+    expect(
+        &[
+            "2026-01-02 10:00:01,123 - app.db - INFO - ",
+            "2026-01-02 10:00:01,123 [id:2] - INFO [main] - ",
+            "2026-01-02 10:00:01,123 | INFO | ",
+            "2026-01-02 10:00:01,123 INFO a.b.Store: ",
+            "01-02 10:00:01.123 17 18 I Radio: ",
+        ],
+        "time=2026-01-02 10:00:01,123;component=app.db;level=INFO",
+    );
+}
+
+#[test]
+fn of_a_program_whose_lines_syslog_relays() {
+    expect(
+        &[
+            "Jan  2 10:00:01 north app[7]: 2026-01-02 10:00:01 WARN a.b.Net: ",
+            "Jan  2 10:00:01 north node[8]: I0102 10:00:01.123456 77 main.go:12] ",
+            "Jan  2 10:00:01 north cron[12]: ",
+        ],
+        "time=Jan  2 10:00:01;host=north;component=app;pid=7;time_2=2026-01-02 10:00:01;level=WARN;component_2=a.b.Net",
+    );
+}
+
+#[test]
+fn after_an_address() {
+    expect(
+        &["10.0.0.1 - - [04/Jan/2026:11:39:23 +0000] "],
+        "client=10.0.0.1;time=04/Jan/2026:11:39:23 +0000",
+    );
+}
+
+#[test]
 fn with_a_scope_that_comes_and_goes() {
     expect(
         &[

@@ -149,3 +149,38 @@ fn at_the_budget_every_record_is_counted_and_covered() {
         .contains(&false)
     );
 }
+
+#[test]
+fn a_statement_that_starts_amid_noise_past_the_budget_is_found() {
+    let mut random = Log::new(8, 1).random;
+    let mut word = || String::from_iter((0..6).map(|_| random.random_range('g'..='z')));
+    let mut text = String::new();
+    for line in 0..60_000 {
+        text += &[word(), word(), word(), word()].join(" ");
+        text.push('\n');
+        if line >= 40_000 && line % 100 == 0 {
+            text += &format!(
+                "the pump moved {line} litres\n{} has signed in again\n",
+                word()
+            );
+        }
+    }
+    for threads in [1, 2] {
+        let options = Options {
+            threads: NonZeroUsize::new(threads),
+            memory: Options::LEAST_MEMORY,
+            ..Options::default()
+        };
+        let model = tellset::learn(&[Source::from_bytes(&text)], &options).unwrap();
+        assert!(model.budget_reached());
+        assert_eq!(model.records(), 60_400);
+        let found = counts(&model);
+        assert!(found.contains(&("the pump moved <*> litres", 200)));
+        assert!(
+            found
+                .iter()
+                .any(|&(text, count)| text == "<*> has signed in again" && count >= 180)
+        );
+        assert!(found.iter().all(|&(_, count)| count > 0));
+    }
+}

@@ -304,6 +304,34 @@ fn the_last_line_of_a_trace_need_not_name_a_known_exception() {
 }
 
 #[test]
+fn the_frames_of_a_trace_stay_together_behind_a_collector_s_prefix() {
+    let lines = [
+        "10:00:01 ERROR it broke",
+        "\tat a.B.run(B.java:7)",
+        "\t... 3 more",
+        "10:00:02 ERROR so did this",
+        "  File \"a.py\", line 3, in run",
+        "    return total / count",
+        "10:00:03 INFO fine again",
+        "    INFO padded",
+        "  at last a pause",
+    ];
+    for prefix in [
+        "web-1  | ",
+        "[pod/web/app] ",
+        "2026-01-02T10:00:01.5Z ",
+        "Jan  2 10:00:01 north app[7]: ",
+    ] {
+        let log = lines.map(|line| format!("{prefix}{line}\n")).concat();
+        assert_eq!(
+            rows(&learn(&log), &log, |record| record.lines),
+            [3, 3, 1, 1, 1],
+            "{prefix}"
+        );
+    }
+}
+
+#[test]
 fn a_program_s_own_line_is_no_end_of_a_trace() {
     let log = "a.c:1:2: error: bad\n    1 | x\nmake: *** Error 1\n";
     assert_eq!(rows(&learn(log), log, |record| record.lines), [2, 1]);
@@ -315,7 +343,12 @@ fn a_compiler_s_diagnosis_is_one_record() {
         "a.c:1:2: error: no member named ‘{}’\n    1 | x = y;\n      |     ^",
         "left,top corner",
     );
-    expect(log, &["a.c:<*>:<*>: error: no member named ‘<*>’"]);
+    expect(log, &["<*>:<*>:<*>: error: no member named ‘<*>’"]);
+    let named = "<file>:<line>:<column>: error: no such type";
+    assert_eq!(
+        learn("a.c:1:2: error: no such type").templates()[0].named(),
+        named
+    );
 }
 
 #[test]

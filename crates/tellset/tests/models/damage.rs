@@ -33,7 +33,7 @@ fn every_cut_and_every_changed_byte_is_refused() {
         refusal(&changed);
     }
     let with = |at: usize, byte: u8| [&file[..at], &[byte], &file[at + 1..]].concat();
-    assert!(refusal(&with(8, 2)).contains("version 2"));
+    assert!(refusal(&with(8, 3)).contains("version 3"));
     assert!(refusal(&with(16, 1)).contains("limit of 1 GiB"));
     assert!(refusal(&[&file[..], b"\n"].concat()).contains("longer"));
     assert!(refusal(b"{}").contains("no tellset model"));

@@ -4,7 +4,7 @@ mod damage;
 mod files;
 mod following;
 mod merging;
-mod version_1;
+mod released;
 mod watching;
 
 use rand::seq::IndexedRandom;

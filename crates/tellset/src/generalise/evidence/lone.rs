@@ -4,10 +4,30 @@ use std::ops::Range;
 
 use super::Court;
 use crate::cues;
+use crate::form::{Atom, Tag};
 use crate::generalise::frames::Frame;
 use crate::generalise::words::{Word, is_address};
 
 impl Court<'_, '_> {
+    /// Whether the frame's first word is a file, as in `main.c:12:5: `.
+    fn starts_with_position(&self, frame: &Frame) -> bool {
+        let member = &frame.members[0];
+        let is_position = |atoms: &[Atom<'_>]| {
+            atoms
+                .chunks_exact(2)
+                .take(2)
+                .filter(|pair| {
+                    pair[0].is_punct(b":") && pair[1].tag == Tag::Value && !pair[1].spaced
+                })
+                .count()
+                == 2
+        };
+        member.anchors[0] == 0
+            && self.vocabulary[frame.words[0] as usize]
+                .text
+                .contains(&b'.')
+            && is_position(member.gap(1, self.messages))
+    }
     /// The words of `frame` that are values although no other frame says so.
     pub fn lone_values(&self, frame: &Frame) -> Vec<Range<usize>> {
         let words: Vec<&Word<'_>> = self
@@ -35,7 +55,7 @@ impl Court<'_, '_> {
             let is_part = self.known.is_fragment(frame.words[at])
                 && (left.ends_with_text() || right.starts_with_text());
             let may_go = words.len() > 2 && !word.is_prose() && !b"=(".contains(&right.first_sign);
-            words.len() > 1 && is_part
+            words.len() > 1 && (is_part || at == 0 && self.starts_with_position(frame))
                 || may_go && (is_named || is_labelled || is_address(word.text))
         };
         let values: Vec<_> = (0..words.len())

@@ -60,7 +60,10 @@ impl Pass<'_> {
                     return;
                 }
             }
-            walk.token();
+            match values::plain_word(shape, walk.at) {
+                Some((end, found)) => walk.push_to(word_tag(&shape[walk.at..end], found), end),
+                None => walk.token(),
+            }
         }
     }
 }
