@@ -28,3 +28,10 @@ fn inputs_and_models_stay_as_they_are() {
     }
     assert_eq!(shell.stdout("cksum rows.csv model"), before);
 }
+
+#[test]
+fn a_dash_names_no_model() {
+    let shell = Shell::new();
+    assert_eq!(shell.run("tellset learn examples/app.log -o -").status, 2);
+    assert_eq!(shell.stdout("ls"), "examples\n");
+}

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Rows, is_number};
+use super::Rows;
 use crate::{Kind, Model, Record, to_text};
 
 /// Readers that hold numbers as doubles would change a longer integer.
@@ -172,4 +172,18 @@ impl Rows for Jsonl<'_> {
         }
         out.extend_from_slice(b"}\n");
     }
+}
+
+/// Whether `text` is a number as JSON writes it, without an exponent.
+fn is_number(text: &[u8]) -> bool {
+    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
+    let (whole, rest) =
+        unsigned.split_at(unsigned.iter().take_while(|b| b.is_ascii_digit()).count());
+    matches!(whole, [_] | [b'1'..=b'9', ..])
+        && match rest {
+            [b'.', fraction @ ..] => {
+                !fraction.is_empty() && fraction.iter().all(u8::is_ascii_digit)
+            }
+            _ => rest.is_empty(),
+        }
 }

@@ -154,17 +154,3 @@ impl Rows for TemplateLines {
         self.lines = lines;
     }
 }
-
-/// Whether `text` is a number as JSON and spreadsheets write it.
-fn is_number(text: &[u8]) -> bool {
-    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
-    let (whole, rest) =
-        unsigned.split_at(unsigned.iter().take_while(|b| b.is_ascii_digit()).count());
-    matches!(whole, [_] | [b'1'..=b'9', ..])
-        && match rest {
-            [b'.', fraction @ ..] => {
-                !fraction.is_empty() && fraction.iter().all(u8::is_ascii_digit)
-            }
-            _ => rest.is_empty(),
-        }
-}

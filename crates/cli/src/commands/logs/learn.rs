@@ -40,6 +40,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    anyhow::ensure!(
+        args.output.as_ref().is_none_or(|path| path != "-"),
+        "a model is saved to a file, and not to standard output: name one with -o"
+    );
     let sources = Source::expand(&args.files)?;
     args.output.iter().try_for_each(ModelFile::check)?;
     if args.sampling.sample {
