@@ -144,6 +144,15 @@ def test_diff_is_the_commands_for_every_kind_of_side(tmp_path):
     assert not tellset.load(saved).diff(old)
 
 
+def test_diff_tells_new_values_and_causes():
+    failure = "10:00:01 ERROR job 1 ended with status {}\n\t{}: no luck\n"
+    before = (failure.format(1, "KeyError") * 9).splitlines()
+    after = before + failure.format(7, "OSError").splitlines()
+    [changed] = tellset.diff(before, after).changed
+    assert changed.new_values == (tellset.NewValue("status", "7", 1, ("1",)),)
+    assert changed.new_causes == (tellset.NewCause("OSError: no luck", 1),)
+
+
 @pytest.mark.parametrize("dialect", ["regex", "grok"])
 def test_an_export_is_the_commands(model, dialect, tmp_path):
     model.save(path := tmp_path / "app.tellset")
