@@ -63,11 +63,16 @@ impl Header {
         let has_stamps = 2 * anchored >= bare + counted;
         let has_counts = counted >= MANY && counted > 9 * (anchored + bare);
         let is_header = |(family, lines): &(Family, Vec<Anchored>)| match lines[0].is_counted() {
-            true => has_counts,
+            // A colon sets a number off from the message, also among lines with other headers.
+            true => {
+                has_counts
+                    || has_stamps
+                        && family.notation.ends_with(':')
+                        && lines.len() >= FEWEST_IN_BRANCH
+            }
             false => {
                 has_stamps
-                    && (family.place == 0
-                        || machine(family, lines) == Some(Machine::Client)
+                    && (has_plain_start(family, lines)
                         || lines.len() >= MANY
                         || 3 * lines.len() >= anchored)
             }
@@ -80,6 +85,16 @@ impl Header {
                 .collect(),
         }
     }
+}
+
+/// Whether the anchor follows nothing that could be a message: only an address, or values in brackets.
+fn has_plain_start(family: &Family, lines: &[Anchored]) -> bool {
+    let is_plain = |line: &Anchored| {
+        line.pieces[..family.place]
+            .iter()
+            .all(|piece| piece.is_lone_value)
+    };
+    lines.iter().all(is_plain) || machine(family, lines) == Some(Machine::Client)
 }
 
 /// Forms with one outline count as one statement, so that one with many user names gets one vote.

@@ -69,7 +69,7 @@ pub(super) fn name(
                 add("pid", end - 2..end - 1);
             }
             (Class::Value, ..)
-                if !piece.ends_label
+                if (!piece.ends_label || index == 0 && !is_stamped)
                     && !is_name
                     && !matches!(step, Some(Step::Label | Step::Column)) =>
             {

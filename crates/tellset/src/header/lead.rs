@@ -1,7 +1,7 @@
 //! Tells apart the headers of programs that write the time alike.
 
+use super::line::{REACH, seek};
 use super::pieces::{Class, Piece};
-use super::{REACH, seek};
 use crate::form::Atom;
 
 /// A second time is among this many pieces after the anchor.

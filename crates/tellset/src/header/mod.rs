@@ -1,12 +1,14 @@
 //! The header: what precedes the message, such as time, level, host and component.
 //!
-//! A line's time or level, or else a leading number, *anchors* its header. What else belongs to it is learned for each family
-//! of lines with a like anchor: a piece joins when nearly all statements have its like there.
+//! A line's time or level, or else a leading number or `program[7]:`, *anchors* its header. What
+//! else belongs to it is learned for each family of lines with a like anchor: a piece joins when
+//! nearly all statements have its like there.
 
 mod discover;
 mod fields;
 mod format;
 mod lead;
+mod line;
 mod pieces;
 
 use std::ops::Range;
@@ -16,11 +18,9 @@ use serde::{Deserialize, Serialize};
 use crate::Level;
 use crate::form::{Atom, Tag};
 pub(crate) use format::HeaderFormat;
+use line::Anchored;
 pub(crate) use pieces::word_class;
-use pieces::{Class, Piece, level_of};
-
-/// An anchor is among this many first pieces, and a level among this many after it.
-const REACH: usize = 8;
+use pieces::{Class, level_of};
 
 /// Names, with the atoms of each value.
 type Fields = Vec<(String, Range<usize>)>;
@@ -123,137 +123,6 @@ fn keyed_len(atoms: &[Atom<'_>]) -> usize {
         .chunks_exact(2)
         .take_while(|pair| pair[0].tag == Tag::HeaderKey)
         .count()
-}
-
-/// The first of `pieces` that `is_goal` accepts, unless a sentence or a quote comes first.
-fn seek(pieces: &[Piece], reach: usize, is_goal: impl Fn(&Piece) -> bool) -> Option<usize> {
-    for (at, piece) in pieces.iter().take(reach).enumerate() {
-        if is_goal(piece) {
-            return Some(at);
-        }
-        if piece.class == Class::Quoted
-            || piece.class == Class::Lower && at > 0 && pieces[at - 1].class == Class::Lower
-        {
-            return None;
-        }
-    }
-    None
-}
-
-/// A line with an anchor.
-#[derive(Clone)]
-struct Anchored {
-    pieces: Vec<Piece>,
-    family: Family,
-    /// Its own, whatever that of its family.
-    lead: String,
-    /// How many pieces belong to the header so far.
-    taken: usize,
-    has_level: bool,
-    /// Whether it starts with an IP address. Only discovery knows.
-    starts_with_ip: bool,
-    /// The step that took each piece past the anchor and the level.
-    steps: Vec<(usize, Step)>,
-}
-
-impl Anchored {
-    fn new(atoms: &[Atom<'_>]) -> Option<Self> {
-        let pieces = pieces::pieces(atoms);
-        let is_count = |first: &Piece| {
-            first.class == Class::Value && first.atoms.len() == 1 || first.is_lone_value
-        };
-        let place = seek(&pieces, REACH, |piece| {
-            matches!(piece.class, Class::Time | Class::Level)
-        })
-        .or_else(|| pieces.first().is_some_and(is_count).then_some(0))?;
-        let anchor = &pieces[place];
-        // After a word, a level is part of a sentence: `mount ERROR`.
-        if anchor.class == Class::Level
-            && pieces[..place]
-                .iter()
-                .any(|piece| piece.class == Class::Lower)
-        {
-            return None;
-        }
-        let time = atoms[anchor.atoms.clone()]
-            .iter()
-            .find(|atom| atom.tag == Tag::Time);
-        let mut notation = String::from_utf8_lossy(time.map_or(b"", |time| time.text)).into_owned();
-        notation
-            .extend((time.is_some() && atoms[anchor.atoms.start].tag == Tag::Open).then_some('['));
-        let family = Family {
-            place,
-            class: anchor.class,
-            notation,
-            lead: String::new(),
-        };
-        let has_level =
-            anchor.has_level || place > 0 && pieces[place - 1].class == Class::MaybeLevel;
-        let lead = lead::of(&pieces[place..], atoms);
-        Some(Self {
-            lead,
-            pieces,
-            family,
-            taken: place + 1,
-            has_level,
-            starts_with_ip: false,
-            steps: Vec::new(),
-        })
-    }
-
-    /// Whether its anchor is a bare number: seconds since some start, or a serial number.
-    fn is_counted(&self) -> bool {
-        !matches!(self.family.class, Class::Time | Class::Level)
-    }
-
-    fn rest(&self) -> &[Piece] {
-        &self.pieces[self.taken..]
-    }
-
-    /// How many pieces lead to the level and include it.
-    fn distance_to_level(&self) -> Option<usize> {
-        let at = seek(self.rest(), REACH, |piece| piece.has_level).filter(|_| !self.has_level)?;
-        (at + 1 < self.rest().len()).then_some(at + 1)
-    }
-
-    /// Extends the header to the level, if that is near or `seeks_level` holds.
-    fn take_level(&mut self, seeks_level: bool) {
-        let is_filler =
-            |piece: &Piece| matches!(piece.class, Class::Separator | Class::Pipe | Class::Group);
-        if let Some(distance) = self.distance_to_level()
-            && (seeks_level || self.rest()[..distance - 1].iter().all(is_filler))
-        {
-            self.taken += distance;
-            self.has_level = true;
-        }
-    }
-
-    /// How many pieces `step` would take.
-    fn reach_of(&self, step: Step) -> Option<usize> {
-        let rest = self.rest();
-        let class = rest.first()?.class;
-        match step {
-            Step::Piece(wanted) => (class == wanted).then_some(1),
-            Step::Level => matches!(class, Class::Level | Class::MaybeLevel).then_some(1),
-            Step::Host => (!rest[0].ends_label && rest.len() > 1).then_some(1),
-            Step::Process => rest[0].is_lone_value.then_some(1),
-            Step::Any => Some(1),
-            Step::Label => {
-                seek(rest, 3, |piece| piece.ends_label && !piece.is_scope).map(|at| at + 1)
-            }
-            Step::Column => seek(rest, 4, |piece| piece.class == Class::Pipe).map(|at| at + 1),
-        }
-    }
-
-    fn take(&mut self, step: Step) -> bool {
-        let Some(reach) = self.reach_of(step) else {
-            return false;
-        };
-        self.steps.push((self.taken, step));
-        self.has_level |= step == Step::Level;
-        self.taken += reach;
-        true
-    }
 }
 
 impl Header {

@@ -76,6 +76,7 @@ fn of_programs_that_write_the_time_alike() {
             "2026-01-02 10:00:01,123 | INFO | ",
             "2026-01-02 10:00:01,123 INFO a.b.Store: ",
             "01-02 10:00:01.123 17 18 I Radio: ",
+            "resolver[77]: ",
         ],
         "time=2026-01-02 10:00:01,123;component=app.db;level=INFO",
     );
@@ -140,6 +141,8 @@ fn after_a_number() {
         &["1767348001.123 web: ", "1767348002.123 db: "],
         "id=1767348001.123;component=web",
     );
+    expect(&["1767348001: "], "id=1767348001");
+    expect(&["resolver[77]: "], "component=resolver;pid=77");
 }
 
 #[test]
