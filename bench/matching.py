@@ -45,7 +45,7 @@ def main() -> None:
             parse = [tellset, "parse", "-m", model, "--format", "template"]
             loading = cpu_seconds(*parse)
 
-            # A new word in each line keeps the cache of shapes from hiding the matcher.
+            # A new word gives each line a shape of its own.
             def fresh() -> str:
                 return "".join(rng.choices(string.ascii_lowercase, k=8))
 
