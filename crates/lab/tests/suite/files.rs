@@ -37,7 +37,7 @@ fn a_mistake_is_reported_with_its_line() {
         (
             r#"from = "t""#,
             r#"from = "u""#,
-            r#"line 6: the state "u" is not `start`, and no rule leads to it"#,
+            r#"line 6: the state "u" is not `start`, which is "s", and no rule leads to it"#,
         ),
         (
             r#"guess = "all""#,
