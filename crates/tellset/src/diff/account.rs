@@ -4,6 +4,7 @@ use bstr::ByteSlice;
 
 use super::causes::Causes;
 use super::values::{self, Values};
+use crate::cues;
 use crate::form::{self, Tag};
 use crate::lex::Lexer;
 use crate::scan::Line;
@@ -48,14 +49,6 @@ pub(super) struct Account {
 }
 
 impl Account {
-    /// The account of records of which only the form is known.
-    pub fn of_count(records: u64) -> Self {
-        Self {
-            records,
-            ..Self::default()
-        }
-    }
-
     /// Starts on the slots in which a new value could be news. Most numbers are in none of them.
     pub fn open(&mut self, holes: &[Hole], line: &Line<'_>, lexer: &Lexer) {
         let (mut labels, mut label) = (Vec::with_capacity(holes.len()), None);
@@ -69,8 +62,9 @@ impl Account {
         for (number, hole) in (0..).zip(holes).filter(|(_, hole)| hole.span.end > 0) {
             let value = line.slice(hole.span);
             let (key, label) = (outcome_key(value), labels[usize::from(hole.place)]);
+            let is_name = || label.is_some_and(|word| cues::is(word, cues::NAMING));
             if key.is_some()
-                || values::may_be_choice(value)
+                || values::may_be_choice(value) && !is_name()
                 || label.is_some_and(values::names_outcome)
             {
                 let values = Values::default();

@@ -42,8 +42,15 @@ fn covering(model: &Model, sample: &Sample<'_>, fits: &[Fit]) -> Option<usize> {
 pub(super) fn by_joint_model<'a>(sides: &'a [Evidence<'_>; 2], joint: &Model) -> Vec<Pair<'a>> {
     let (mut pairs, numbers) = (empty_pairs(joint), numbers(joint));
     let entries = joint.summary.entries();
+    // Most forms are on both sides, and cutting off a header is slow.
+    let mut earlier = HashMap::<&[u8], (usize, usize)>::default();
     for (side, evidence) in sides.iter().enumerate() {
         for entry in evidence.summary.entries() {
+            if let Some(&(number, at)) = earlier.get(&*entry.form) {
+                let twin = pairs[number].sides[0][at].clone();
+                pairs[number].sides[side].push(Sample { entry, ..twin });
+                continue;
+            }
             let sample = sample(entry, joint);
             let number = match entries.binary_search_by(|known| known.form.cmp(&entry.form)) {
                 Ok(found) => numbers.get(&joint.assignments[found]).copied(),
@@ -52,6 +59,9 @@ pub(super) fn by_joint_model<'a>(sides: &'a [Evidence<'_>; 2], joint: &Model) ->
             };
             debug_assert!(number.is_some(), "a model covers what it was learned from");
             if let Some(number) = number {
+                if side == 0 {
+                    earlier.insert(&entry.form, (number, pairs[number].sides[0].len()));
+                }
                 pairs[number].sides[side].push(sample);
             }
         }

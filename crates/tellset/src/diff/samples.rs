@@ -73,12 +73,15 @@ impl<'a> Evidence<'a> {
         self.summary.budget_reached || self.census.is_some() && !self.has_census()
     }
 
-    /// Calls `visit` with each form, and with as much as is known of its records.
-    pub fn each_account<'s>(&'s self, mut visit: impl FnMut(&'s [u8], &Account)) {
+    /// Each form with its number of records, and with their account if that is known.
+    pub fn accounts(&self) -> Vec<(&[u8], u64, Option<&Account>)> {
         match self.census.as_ref().filter(|_| self.has_census()) {
-            Some(census) => census.accounts.iter().for_each(|(f, a)| visit(f, a)),
+            Some(census) => (census.accounts.iter())
+                .map(|(form, account)| (&**form, account.records, Some(account)))
+                .collect(),
             None => (self.summary.entries().iter())
-                .for_each(|entry| visit(&entry.form, &Account::of_count(entry.tally.count))),
+                .map(|entry| (&*entry.form, entry.tally.count, None))
+                .collect(),
         }
     }
 
