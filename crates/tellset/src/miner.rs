@@ -1,5 +1,7 @@
 //! Learning on one thread, from text in memory.
 
+use std::ops::Range;
+
 use tellset_core::{Learner, Step};
 
 use crate::diff::census::Counter;
@@ -56,7 +58,7 @@ impl Sink for Adding<'_> {
     type Plan = Plan;
 
     #[inline]
-    fn next_line(&mut self, _: &[u8]) {
+    fn next_line(&mut self, _: Range<usize>) {
         self.line += 1;
     }
 
@@ -68,7 +70,7 @@ impl Sink for Adding<'_> {
         self.summary.add_analysed(line, lexer, self.line)
     }
 
-    fn free_tokens(&self, plan: &Plan, lexer: &Lexer, found: impl FnMut(&Token)) {
+    fn free_tokens(&self, plan: &Plan, _: &Line<'_>, lexer: &Lexer, found: impl FnMut(&Token)) {
         self.summary.free_tokens(plan, lexer, found);
     }
 

@@ -74,8 +74,7 @@ impl Counter {
     }
 
     /// Hands in the accounts, before the entries of `summary` change places and its plans are dropped.
-    /// Returns whether
-    /// counting is still of use.
+    /// Returns whether counting is still of use.
     pub fn hand_in(&mut self, summary: &Summary) -> bool {
         let mut total = self.total.lock().unwrap_or_else(PoisonError::into_inner);
         for (entry, account) in summary.entries().iter().zip(self.accounts.drain(..)) {
@@ -91,7 +90,6 @@ impl Counter {
             counter: self,
             text,
             raw: 0..0,
-            next_start: 0,
         }
     }
 
@@ -114,16 +112,14 @@ pub(crate) struct Counting<'a, S> {
     text: &'a [u8],
     /// Where `text` has the current line.
     raw: Range<usize>,
-    next_start: usize,
 }
 
 impl<S: Sink<Plan = Plan>> Sink for Counting<'_, S> {
     type Plan = Plan;
 
     #[inline]
-    fn next_line(&mut self, raw: &[u8]) {
-        self.raw = self.next_start..self.next_start + raw.len();
-        self.next_start = self.raw.end + 1;
+    fn next_line(&mut self, raw: Range<usize>) {
+        self.raw = raw.clone();
         self.inner.next_line(raw);
     }
 
@@ -144,8 +140,8 @@ impl<S: Sink<Plan = Plan>> Sink for Counting<'_, S> {
         self.counter.add(plan, line);
     }
 
-    fn free_tokens(&self, plan: &Plan, lexer: &Lexer, found: impl FnMut(&Token)) {
-        self.inner.free_tokens(plan, lexer, found);
+    fn free_tokens(&self, plan: &Plan, line: &Line<'_>, lexer: &Lexer, found: impl FnMut(&Token)) {
+        self.inner.free_tokens(plan, line, lexer, found);
     }
 
     fn lasts(&self, plan: &Plan) -> bool {

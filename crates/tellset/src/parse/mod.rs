@@ -41,7 +41,6 @@ struct Emitting<'a, F> {
     /// The current line: its place in the text, and its number.
     raw: Range<usize>,
     line: u64,
-    next_start: usize,
     open: Option<Open>,
     visit: F,
 }
@@ -131,7 +130,6 @@ impl Parser {
             values: &mut self.values,
             raw: 0..0,
             line: 0,
-            next_start: 0,
             open: None,
             visit,
         };
@@ -165,9 +163,8 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
     type Plan = Arc<Plan>;
 
     #[inline]
-    fn next_line(&mut self, raw: &[u8]) {
-        self.raw = self.next_start..self.next_start + raw.len();
-        (self.next_start, self.line) = (self.raw.end + 1, self.line + 1);
+    fn next_line(&mut self, raw: Range<usize>) {
+        (self.raw, self.line) = (raw, self.line + 1);
     }
 
     fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Arc<Plan> {
@@ -218,7 +215,13 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
         });
     }
 
-    fn free_tokens(&self, plan: &Arc<Plan>, lexer: &Lexer, mut found: impl FnMut(&Token)) {
+    fn free_tokens(
+        &self,
+        plan: &Arc<Plan>,
+        _: &Line<'_>,
+        lexer: &Lexer,
+        mut found: impl FnMut(&Token),
+    ) {
         // Where text departs from nothing, no other value can.
         let is_text = |token: &&Token| token.kind == Some(Kind::Text);
         if plan.readings.iter().all(|reading| !reading.departs) {

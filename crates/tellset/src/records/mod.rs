@@ -6,6 +6,8 @@ mod stencils;
 #[cfg(test)]
 mod tests;
 
+use std::ops::Range;
+
 use crate::lex::{Lexer, Opening, Rewrite, Role, Token, rewrite};
 use crate::scan::{Line, Scanner, Span};
 use crate::settings::Rules;
@@ -25,7 +27,14 @@ pub(crate) trait Sink {
     /// The first line of a record with a plan. The plan's spans hold for its text, not its shape.
     fn record(&mut self, plan: &mut Self::Plan, line: &Line<'_>);
     /// Calls `found` with the tokens of `lexer` for which any text is the same to `plan`.
-    fn free_tokens(&self, _plan: &Self::Plan, _lexer: &Lexer, _found: impl FnMut(&Token)) {}
+    fn free_tokens(
+        &self,
+        _plan: &Self::Plan,
+        _line: &Line<'_>,
+        _lexer: &Lexer,
+        _found: impl FnMut(&Token),
+    ) {
+    }
     /// Whether the word at `span` of `line` can stand for `original`, a word that was free.
     fn can_replace(&self, _original: &[u8], _line: &Line<'_>, _span: Span) -> bool {
         true
@@ -34,8 +43,8 @@ pub(crate) trait Sink {
     fn lasts(&self, _plan: &Self::Plan) -> bool {
         true
     }
-    /// Precedes the other calls for every line, with its text as written.
-    fn next_line(&mut self, _raw: &[u8]) {}
+    /// Precedes the other calls for every line, with its place in the text.
+    fn next_line(&mut self, _raw: Range<usize>) {}
     /// A line that continues the last record.
     fn continuation(&mut self) {}
     /// A line without text.
@@ -134,8 +143,10 @@ impl<P> Records<P> {
         let lines = &mut self.lines;
         let has_rules =
             lines.rules.record_start.is_some() || !lines.rules.value_patterns.is_empty();
+        let mut start = 0;
         self.scanner.each_line(text, |line, after| {
-            sink.next_line(line.text);
+            sink.next_line(start..start + line.text.len());
+            start += line.text.len() + 1;
             let context = Context {
                 starts: None,
                 after,
@@ -260,7 +271,7 @@ impl<P> Lines<P> {
         } = self;
         openings.clear();
         words.clear();
-        sink.free_tokens(plan, lexer, |token| {
+        sink.free_tokens(plan, line, lexer, |token| {
             if let Some(opening) = lexer.opening(token, line.shape) {
                 openings.push((token.span, opening));
                 words.extend(token.tag.is_word().then_some(token.span));

@@ -128,6 +128,11 @@ impl Index {
         }
     }
 
+    /// Whether `word` may be a constant of some current template.
+    pub fn knows(&self, word: &[u8]) -> bool {
+        self.by_feature.contains_key(&xxh3_64(word))
+    }
+
     /// Makes a template nobody's neighbour.
     pub fn retire(&mut self, number: u32, atoms: &[Atom<'_>]) {
         let features = words(atoms).into_iter().chain(looks(atoms));

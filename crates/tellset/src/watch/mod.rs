@@ -23,10 +23,11 @@ pub use published::Published;
 pub(crate) use saved::Watched;
 
 use crate::export::spelling::Syntaxes;
+use crate::header::word_class;
 use crate::lex::{Lexer, Token};
 use crate::miner::Shares;
 use crate::records::{Records, Sink};
-use crate::scan::Line;
+use crate::scan::{Line, Span};
 use crate::settings::Rules;
 use crate::store::Readers;
 use crate::summary::{self, Summary};
@@ -171,7 +172,6 @@ impl Watcher {
                 mind: &mut self.mind,
                 text: part,
                 raw: 0..0,
-                next_start: 0,
                 tell,
             };
             self.records.read(part, &mut sink);
@@ -231,7 +231,6 @@ struct Watching<'a> {
     text: &'a [u8],
     /// Where `text` has the current line.
     raw: Range<usize>,
-    next_start: usize,
     tell: &'a mut dyn FnMut(Change),
 }
 
@@ -276,9 +275,8 @@ impl Sink for Watching<'_> {
     type Plan = Plan;
 
     #[inline]
-    fn next_line(&mut self, raw: &[u8]) {
-        self.raw = self.next_start..self.next_start + raw.len();
-        self.next_start = self.raw.end + 1;
+    fn next_line(&mut self, raw: Range<usize>) {
+        self.raw = raw;
         self.mind.lines += 1;
     }
 
@@ -295,19 +293,30 @@ impl Sink for Watching<'_> {
         plan
     }
 
-    fn free_tokens(&self, plan: &Plan, lexer: &Lexer, mut found: impl FnMut(&Token)) {
-        // Another word, or another fixed token, could belong to another template.
-        if plan
-            .covers
-            .first()
-            .is_some_and(|cover| cover.fixed.is_empty())
-        {
-            self.mind.summary.free_tokens(&plan.adding, lexer, |token| {
-                if token.tag.is_slot() {
-                    found(token);
-                }
-            });
-        }
+    fn free_tokens(
+        &self,
+        plan: &Plan,
+        line: &Line<'_>,
+        lexer: &Lexer,
+        mut found: impl FnMut(&Token),
+    ) {
+        // Another fixed token could belong to another template.
+        let Some(cover) = plan.covers.first().filter(|cover| cover.fixed.is_empty()) else {
+            return;
+        };
+        let published = &self.mind.published;
+        let frees_words = published.is_current(cover.id) && published.rules.header.is_none();
+        self.mind.summary.free_tokens(&plan.adding, lexer, |token| {
+            if token.tag.is_slot() || frees_words && !published.index.knows(line.slice(token.span))
+            {
+                found(token);
+            }
+        });
+    }
+
+    fn can_replace(&self, original: &[u8], line: &Line<'_>, span: Span) -> bool {
+        let word = line.slice(span);
+        !self.mind.published.index.knows(word) && word_class(word) == word_class(original)
     }
 
     fn lasts(&self, plan: &Plan) -> bool {

@@ -127,6 +127,10 @@ impl Published {
         statement.expect("a statement leaves the index before it is dropped")
     }
 
+    pub(super) fn is_current(&self, id: TemplateId) -> bool {
+        self.current.contains_key(&id)
+    }
+
     /// Splits a record by the current header.
     pub(super) fn split(&self, atoms: &[Atom<'_>]) -> Split {
         let none = Header::default();

@@ -189,3 +189,25 @@ fn the_checkpoint_of_a_large_summary_opens_whole() {
     assert_eq!(meaning(&checkpoint), meaning(&learn(&text)));
     assert_eq!(Watcher::resume(checkpoint, MEMORY).unwrap().add(text), []);
 }
+
+#[test]
+fn a_new_statement_is_told_after_thousands_of_names() {
+    let mut random = Pcg64::seed_from_u64(3);
+    let mut name = || String::from_iter((0..8).map(|_| random.random_range('g'..='z')));
+    let mut watcher = Watcher::default();
+    let log = String::from_iter(
+        (0..20_000).map(|n| format!("10:00:01 INFO login by {} took {n} ms\n", name())),
+    );
+    watcher.add(&log);
+    assert_eq!(
+        watcher.add("10:00:02 INFO login by someone took 5 ms\n"),
+        []
+    );
+    assert_eq!(
+        watcher
+            .add("10:00:02 INFO login by someone timed out\n")
+            .len(),
+        1
+    );
+    assert_eq!(watcher.model().unwrap().templates()[0].count, 20_001);
+}
