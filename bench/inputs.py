@@ -1,8 +1,13 @@
-"""Seeded synthetic logs for the benchmarks. All but the first defeat the shape cache."""
+"""Seeded logs for the benchmarks. All made-up ones but the first defeat the shape cache.
+
+python bench/inputs.py LOG...   inflates each log to a million lines, and prints the new paths
+"""
 
 import json
 import random
+import re
 import string
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -97,15 +102,35 @@ MAKERS: dict[str, Maker] = {
 }
 
 
-def log(name: str, lines: int) -> Path:
+def inflated(small: Path) -> Maker:
+    """Random lines of `small`, with the digits of each number drawn anew."""
+    lines = small.read_text(encoding="utf-8", errors="replace").splitlines()
+    # Digits in a word, as in `sha256`, are part of the statement.
+    number = re.compile(r"(?<![A-Za-z0-9])[0-9]{2,}")
+
+    def make(source: random.Random) -> Iterator[str]:
+        def redrawn(found: re.Match[str]) -> str:
+            return "".join(source.choices(string.digits, k=len(found[0])))
+
+        while True:
+            yield number.sub(redrawn, source.choice(lines))
+
+    return make
+
+
+def log(name: str, lines: int, maker: Maker | None = None) -> Path:
     """The log of this kind and length, made on first use."""
     path = CACHE / f"{name}.{lines}.log"
     if not path.exists():
         CACHE.mkdir(exist_ok=True)
         unfinished = path.with_suffix(".part")
+        made = (maker or MAKERS[name])(random.Random(1))
         with unfinished.open("w", encoding="utf-8") as file:
-            file.writelines(
-                f"{line}\n" for line in islice(MAKERS[name](random.Random(1)), lines)
-            )
+            file.writelines(f"{line}\n" for line in islice(made, lines))
         unfinished.rename(path)
     return path
+
+
+if __name__ == "__main__":
+    for small in map(Path, sys.argv[1:]):
+        print(log(small.name.partition(".")[0], 1_000_000, inflated(small)))

@@ -10,7 +10,6 @@ A corpus folder holds NAME.raw.log and NAME.labels, with the true statement of e
 import argparse
 import json
 import random
-import resource
 import statistics
 import subprocess
 import tempfile
@@ -20,7 +19,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from inputs import clock, word
-from timing import TELLSET
+from timing import TELLSET, children_seconds
 
 EPSILON = 0.001
 LINES = 300_000
@@ -93,8 +92,7 @@ def promise(folder: Path, runs: int) -> None:
 
 def seconds() -> tuple[float, float]:
     """The clock, and the processor time of all finished commands."""
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.perf_counter(), used.ru_utime + used.ru_stime
+    return time.perf_counter(), children_seconds()
 
 
 def scaling(folder: Path) -> None:

@@ -154,22 +154,32 @@ fn packed(word: &[u8]) -> u128 {
     })
 }
 
-/// A cheap digest of a word, in any letter case.
+const DIGEST_BITS: u32 = 16;
+
+/// A cheap digest of a word, in any letter case: the place of a bit, and its mask.
 #[inline]
-fn digest(word: &[u8]) -> Option<usize> {
-    let letter = |byte: &u8| usize::from(byte & 31);
-    Some(word.len() << 10 | letter(word.first()?) << 5 | letter(word.last()?))
+fn digest(word: &[u8]) -> Option<(usize, u64)> {
+    let letters = [
+        *word.first()?,
+        word[word.len() / 2],
+        word[word.len() - 1],
+        word.len() as u8,
+    ];
+    let digest =
+        (u32::from_le_bytes(letters) & 0x1f1f_1f1f).wrapping_mul(0x9e37_79b1) >> (32 - DIGEST_BITS);
+    (word.len() <= LONGEST).then_some((digest as usize / 64, 1 << (digest % 64)))
 }
 
 struct Table {
     cues: HashMap<u128, Cues>,
     /// The digests of the cues. Most words are none, and fail this test.
-    digests: Vec<bool>,
+    digests: [u64; (1 << DIGEST_BITS) / 64],
 }
 
 impl Table {
     fn entry(&mut self, word: &str) -> &mut Cues {
-        self.digests[digest(word.as_bytes()).unwrap_or(0)] = true;
+        let (place, bit) = digest(word.as_bytes()).expect("cues are short");
+        self.digests[place] |= bit;
         self.cues.entry(packed(word.as_bytes())).or_default()
     }
 }
@@ -177,7 +187,7 @@ impl Table {
 static TABLE: LazyLock<Table> = LazyLock::new(|| {
     let mut table = Table {
         cues: HashMap::default(),
-        digests: vec![false; (LONGEST + 1) << 10],
+        digests: [0; _],
     };
     for (flag, words) in WORDS {
         words
@@ -197,8 +207,10 @@ impl Cues {
     #[inline]
     pub fn of(word: &[u8]) -> Self {
         let table = &*TABLE;
-        match digest(word).and_then(|digest| table.digests.get(digest)) {
-            Some(true) => table.cues.get(&packed(word)).copied().unwrap_or_default(),
+        match digest(word) {
+            Some((place, bit)) if table.digests[place] & bit != 0 => {
+                table.cues.get(&packed(word)).copied().unwrap_or_default()
+            }
             _ => Self::default(),
         }
     }

@@ -16,9 +16,10 @@ pub(crate) enum Role {
     Stamped,
     /// Is indented or has a trace cue. It continues a stamped record.
     Trace,
-    /// Begins with a name and a colon, as the last line of a trace does. Elsewhere it is plain.
+    /// Begins with a name and a colon, as the last line of a trace does, or is indented behind a
+    /// collector's name. Outside a trace it is plain.
     Labelled,
-    /// Is indented behind a collector's prefix. It continues a trace, and else starts a record.
+    /// Is indented behind a collector's time. It continues a trace, and else starts a record.
     Indented,
     /// Continues a stamped record only if it introduces an indented line.
     Plain,
@@ -39,11 +40,7 @@ impl Role {
         };
         let start = first.span.start as usize;
         let indented = first.spaced && start > 0 && is_space(shape[start - 1]);
-        if structure.is_none()
-            && let Some(role) = behind_prefix(body, shape)
-        {
-            role
-        } else if structure == Some(Structure::Record) || has_stamp(body, shape, indented) {
+        let own = if structure == Some(Structure::Record) || has_stamp(body, shape, indented) {
             Self::Stamped
         } else if indented || has_trace_cue(first, shape) {
             Self::Trace
@@ -53,6 +50,15 @@ impl Role {
             Self::Stamped
         } else {
             Self::Plain
+        };
+        if structure.is_some() || indented {
+            return own;
+        }
+        match (behind_prefix(body, shape), own) {
+            (Some(Self::Trace), _) => Self::Trace,
+            (Some(_), Self::Stamped) => Self::Indented,
+            (Some(_), Self::Plain) => Self::Labelled,
+            _ => own,
         }
     }
 }

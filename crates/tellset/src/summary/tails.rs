@@ -37,7 +37,6 @@ pub(super) enum Route {
 /// The last form with some pair of words at its start or its end.
 #[derive(Clone, Copy, Debug, Default)]
 struct Sighting {
-    pair: u32,
     /// The form's hash, or zero if its record is in no tail.
     form: u32,
     line: u64,
@@ -49,6 +48,8 @@ pub(super) struct Tails {
     by_beginning: HashMap<u64, Tail>,
     /// The lengths of the beginnings.
     lengths: BTreeSet<usize>,
+    /// The pair of each sighting. Every form reads these, so they are kept small and apart.
+    pairs: Vec<u32>,
     sightings: Vec<Sighting>,
 }
 
@@ -91,7 +92,8 @@ impl Tails {
             }
         }
         if self.sightings.is_empty() {
-            self.sightings = vec![Sighting::default(); bytes / size_of::<Sighting>() + 1];
+            self.pairs = vec![0; bytes / (size_of::<u32>() + size_of::<Sighting>()) + 1];
+            self.sightings = vec![Sighting::default(); self.pairs.len()];
         }
     }
 
@@ -123,16 +125,12 @@ impl Tails {
         };
         let place = |pair: u64| (((pair >> 32) * self.sightings.len() as u64) >> 32) as usize;
         let places = pairs.map(place);
-        let like = (0..2).find_map(|end| {
-            Some(self.sightings[places[end]]).filter(|seen| seen.pair == pairs[end] as u32)
-        });
+        let like = (0..2).find(|&end| self.pairs[places[end]] == pairs[end] as u32);
+        let like = like.map(|end| self.sightings[places[end]]);
         let mark = hash as u32 | 1;
+        let form = if like.is_none() { mark } else { 0 };
         for (place, pair) in places.into_iter().zip(pairs) {
-            self.sightings[place] = Sighting {
-                pair: pair as u32,
-                form: if like.is_none() { mark } else { 0 },
-                line,
-            };
+            (self.pairs[place], self.sightings[place]) = (pair as u32, Sighting { form, line });
         }
         match like {
             None => Route::Into(tail),

@@ -332,6 +332,13 @@ fn the_frames_of_a_trace_stay_together_behind_a_collector_s_prefix() {
 }
 
 #[test]
+fn a_quoted_source_line_has_no_collector_s_prefix() {
+    let log = "a.c:260:5: error: bad\n  260 |         x = y;\n      |         ^\n\
+               error: worse\n10 |     let x;\n   |     ^\n";
+    assert_eq!(rows(&learn(log), log, |record| record.lines), [3, 3]);
+}
+
+#[test]
 fn a_program_s_own_line_is_no_end_of_a_trace() {
     let log = "a.c:1:2: error: bad\n    1 | x\nmake: *** Error 1\n";
     assert_eq!(rows(&learn(log), log, |record| record.lines), [2, 1]);

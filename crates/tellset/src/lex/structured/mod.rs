@@ -61,6 +61,10 @@ impl Pass<'_> {
     /// Lexes `range` if all of it is a JSON object or logfmt, and says whether it was.
     pub(super) fn structured(&mut self, range: Range<usize>, nesting: usize) -> bool {
         let shape = &self.line.shape[..range.end];
+        // Most lines are plain text, and have no `=` to make them logfmt.
+        if shape.get(range.start) != Some(&b'{') && memchr::memchr(b'=', shape).is_none() {
+            return false;
+        }
         let mut members = std::mem::take(&mut self.lexer.members);
         members.clear();
         let end = match shape.get(range.start) {
