@@ -117,7 +117,7 @@ fn outline_hash(atoms: &[Atom<'_>], outline: &mut Vec<u8>) -> u64 {
     xxh3_64(outline)
 }
 
-/// The layout of `family`, then that of each branch of it that would get another header by itself.
+/// The layout of `family`, then one for each lead that some but not all of its lines have.
 fn layouts(family: Family, lines: Vec<Anchored>) -> Vec<Layout> {
     let mut branches = BTreeMap::<String, Vec<Anchored>>::new();
     if lines.iter().any(|line| line.lead != lines[0].lead) {

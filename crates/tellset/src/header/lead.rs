@@ -28,10 +28,12 @@ pub(super) fn of(pieces: &[Piece], atoms: &[Atom<'_>]) -> String {
     // A token before a clock is a level and a date, as in `I0102 15:04:05`. Other times may be values.
     let dated =
         time.filter(|&at| at > 0 && rest[at - 1].class == Class::Value && !rest[at - 1].ends_label);
+    let level = level.filter(|_| !pieces[0].has_level);
     let sure = level.or(dated).map_or(1, |at| at + 2);
     // After a level, a pipe is as likely to indent the message.
-    let is_shown =
-        |piece: &&Piece| is_sign(piece) && (level.is_none() || piece.class != Class::Pipe);
+    let is_shown = |piece: &&Piece| {
+        is_sign(piece) && (piece.class != Class::Pipe || level.is_none() && !pieces[0].has_level)
+    };
 
     let mut outline = String::new();
     for piece in pieces[..sure]
