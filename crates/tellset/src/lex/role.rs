@@ -19,7 +19,9 @@ pub(crate) enum Role {
     /// Begins with a name and a colon, as the last line of a trace does, or is indented behind a
     /// collector's name. Outside a trace it is plain.
     Labelled,
-    /// Is indented behind a collector's time. It continues a trace, and else starts a record.
+    /// Is the frame of a trace behind a collector's prefix. It continues a stamped record.
+    Frame,
+    /// Is indented behind a collector's time. It continues such frames, and else starts a record.
     Indented,
     /// Continues a stamped record only if it introduces an indented line.
     Plain,
@@ -55,7 +57,7 @@ impl Role {
             return own;
         }
         match (behind_prefix(body, shape), own) {
-            (Some(Self::Trace), _) => Self::Trace,
+            (Some(Self::Frame), _) => Self::Frame,
             (Some(_), Self::Stamped) => Self::Indented,
             (Some(_), Self::Plain) => Self::Labelled,
             _ => own,
@@ -77,7 +79,10 @@ fn prefix_len(body: &[Token], shape: &[u8]) -> Option<usize> {
         Tag::Open => place(b"]", 3)?,
         _ => place(b"|", 2)?,
     };
-    Some(end + 1)
+    // A level is the program's own, and programs pad their levels.
+    let is_level =
+        |token: &Token| token.tag == Tag::Signal && Level::of(token.shape(shape)).is_some();
+    (!body[..end].iter().any(is_level)).then_some(end + 1)
 }
 
 /// The whitespace before `token`, if there is more than the one space that ends a prefix.
@@ -99,7 +104,7 @@ fn behind_prefix(body: &[Token], shape: &[u8]) -> Option<Role> {
         .any(|start| text.starts_with(start.as_bytes()));
     let has_place = |token: &Token| token.tag == Tag::Open || token.kind == Some(Kind::Integer);
     if is_frame && rest.iter().any(has_place) && (indent.len() > 1 || indent == b"\t") {
-        return Some(Role::Trace);
+        return Some(Role::Frame);
     }
     let is_stamped = has_stamp(rest, shape, true) || Level::of(rest[0].shape(shape)).is_some();
     (indent.len() >= 4 && !is_stamped).then_some(Role::Indented)

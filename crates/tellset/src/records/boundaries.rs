@@ -48,7 +48,7 @@ impl Boundaries {
 
     /// Whether `line` starts a record whatever precedes it. `after` is the text that follows it.
     pub fn start(&mut self, line: &[u8], after: &[u8]) -> Start {
-        self.0.set_within(Within::Trace);
+        self.0.set_within(Within::Frames);
         match (self.starts_next(line, after), self.0.within()) {
             (false, _) => Start::No,
             (true, Within::Record) => Start::Opening,

@@ -60,6 +60,8 @@ pub(crate) enum Within {
     Record,
     /// A record whose last line is part of a stack trace.
     Trace,
+    /// The same, behind a collector's prefix.
+    Frames,
 }
 
 /// Reads the lines of one stream, or of one part of it that starts at a record.
@@ -347,19 +349,19 @@ fn starts_record(
         }
         (_, Some(starts)) => (starts, !starts),
         (Role::Stamped, None) => (true, false),
-        (Role::Trace, None) => (false, true),
-        (Role::Labelled | Role::Indented, None) if *within == Within::Trace => (false, true),
-        (Role::Indented, None) => (true, false),
+        (Role::Trace | Role::Frame, None) => (false, true),
+        (Role::Indented, None) => (true, *within == Within::Frames),
+        (Role::Labelled, None) if matches!(within, Within::Trace | Within::Frames) => (false, true),
         (Role::Plain | Role::Labelled, None) => (
             false,
             *within != Within::Nothing && starts_indented(context.after),
         ),
     };
     if continues && *within != Within::Nothing {
-        *within = if matches!(role, Role::Trace | Role::Indented) {
-            Within::Trace
-        } else {
-            Within::Record
+        *within = match role {
+            Role::Trace => Within::Trace,
+            Role::Frame | Role::Indented => Within::Frames,
+            _ => Within::Record,
         };
         sink.continuation();
         return false;

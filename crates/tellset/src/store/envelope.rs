@@ -92,7 +92,7 @@ pub(super) fn verify(mut file: impl Read) -> Result<Vec<u8>, Refusal> {
     }
     match number(&head[8..12]) as u32 {
         0 => return Err(damaged("it has no version")),
-        // Version 2 only adds keys that may be absent.
+        // Version 2 only adds what may be absent.
         1..=VERSION => {}
         newer => return Err(Refusal::Newer(newer)),
     }

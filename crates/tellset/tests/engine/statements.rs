@@ -332,6 +332,23 @@ fn the_frames_of_a_trace_stay_together_behind_a_collector_s_prefix() {
 }
 
 #[test]
+fn a_padded_line_after_a_trace_is_a_record() {
+    for header in [
+        "10:00:02 INFO:     ",
+        "10:00:02 north app:      ",
+        "10:00:02       ",
+    ] {
+        let trace = "10:00:01 ERROR it broke\n  File \"a.py\", line 3\nKeyError: 'k'\n";
+        let log = format!("{trace}{header}fine again\n{header}still fine\n");
+        assert_eq!(
+            rows(&learn(&log), &log, |record| record.lines),
+            [3, 1, 1],
+            "{header}"
+        );
+    }
+}
+
+#[test]
 fn a_quoted_source_line_has_no_collector_s_prefix() {
     let log = "a.c:260:5: error: bad\n  260 |         x = y;\n      |         ^\n\
                error: worse\n10 |     let x;\n   |     ^\n";
