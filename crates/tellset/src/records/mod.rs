@@ -316,8 +316,7 @@ impl<P> Lines<P> {
         mut context: Context<'_>,
         sink: &mut impl Sink<Plan = P>,
     ) {
-        let (mut plain, mut marked) = (Vec::new(), Vec::new());
-        rewrite::strip_colours(line.text, &mut plain);
+        let (plain, mut marked) = (rewrite::without_colours(line.text), Vec::new());
         if plain.len() < line.text.len() {
             sink.colours();
         }

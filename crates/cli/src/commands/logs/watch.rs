@@ -14,6 +14,7 @@ use tellset::{Level, Model, ModelFile, Source, TemplateId, to_text};
 use super::listing::{DIM, level_style, styled};
 use super::reading::Reading;
 use super::table::ID_DIGITS;
+use crate::print::write_json_line;
 use crate::{FAILURE, Outcome, terminal};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -102,10 +103,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
                 Event::Change(change) if change.level() < args.level => {}
                 Event::Change(change) => match args.format {
                     Format::Text => write_text(&change, has_colour, &mut printed)?,
-                    Format::Jsonl => {
-                        serde_json::to_writer(&mut printed, &change)?;
-                        printed.push(b'\n');
-                    }
+                    Format::Jsonl => write_json_line(&mut printed, &change)?,
                 },
             }
         }
