@@ -1,13 +1,15 @@
 """Scores `tellset parse` on labelled logs: python bench/accuracy.py FOLDER...
 
 A folder holds NAME.labels, with one true template or `#id` a line, beside NAME.log (the messages)
-and NAME.raw.log (the whole lines).
+and NAME.raw.log (the whole lines). With --floors, it fails if a mean is under its floor in that file.
 """
 
 import argparse
 import re
 import statistics
 import subprocess
+import sys
+import tomllib
 from collections import defaultdict
 from pathlib import Path
 
@@ -36,8 +38,8 @@ def essence(template: str) -> str:
     return re.sub(r"\0[\0 :,]*\0", "\0", text)
 
 
-def scores(log: Path, labels: list[str]) -> dict[str, float]:
-    printed = subprocess.check_output([TELLSET, "parse", "--format", "template", log])
+def scores(program: str, log: Path, labels: list[str]) -> dict[str, float]:
+    printed = subprocess.check_output([program, "parse", "--format", "template", log])
     found, true = groups(lines(printed)), groups(labels)
     right = found.keys() & true.keys()
     mean_count = (len(found) + len(true)) / 2
@@ -52,24 +54,39 @@ def show(name: str, result: dict[str, float]) -> None:
     print(f"{name:32}", *(f"{metric} {value:.3f}" for metric, value in result.items()))
 
 
+def means(program: str, folder: Path, suffix: str) -> dict[str, float]:
+    """Prints the scores of the logs whose names end in `suffix`, and returns their means."""
+    columns = defaultdict(list)
+    for labels in sorted(folder.glob("*.labels")):
+        if (log := labels.with_suffix(suffix)).exists():
+            result = scores(program, log, lines(labels.read_bytes()))
+            show(f"  {log.name}", result)
+            for metric, value in result.items():
+                columns[metric].append(value)
+    return {metric: statistics.mean(values) for metric, values in columns.items()}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path)
-    for folder in parser.parse_args().folders:
+    parser.add_argument("--program", default=TELLSET)
+    parser.add_argument("--floors", type=Path)
+    arguments = parser.parse_args()
+    found = {}
+    for folder in arguments.folders:
         for suffix in (".log", ".raw.log"):
-            columns = defaultdict(list)
-            for labels in sorted(folder.glob("*.labels")):
-                if (log := labels.with_suffix(suffix)).exists():
-                    result = scores(log, lines(labels.read_bytes()))
-                    show(f"  {log.name}", result)
-                    for metric, value in result.items():
-                        columns[metric].append(value)
-            if columns:
-                means = {
-                    metric: statistics.mean(values)
-                    for metric, values in columns.items()
-                }
-                show(f"{folder.name}, mean of *{suffix}", means)
+            if result := means(arguments.program, folder, suffix):
+                found[f"{folder.name}/*{suffix}"] = result
+                show(f"{folder.name}, mean of *{suffix}", result)
+    floors = tomllib.loads(arguments.floors.read_text()) if arguments.floors else {}
+    faults = [
+        f"{metric} of {logs} is {score:.4f}, under its floor of {floor}"
+        for logs, metrics in floors.items()
+        for metric, floor in metrics.items()
+        if (score := found.get(logs, {}).get(metric, 0)) < floor
+    ]
+    if faults:
+        sys.exit("\n".join(faults))
 
 
 if __name__ == "__main__":

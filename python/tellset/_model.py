@@ -78,7 +78,7 @@ class Model:
         return found and Match(self._by_number[found[0]], *found[1:])
 
     def parse(
-        self, source: Source, *, only: str | Iterable[str] = ()
+        self, source: Source, *, only: str | Iterable[str] = (), mask: bool = False
     ) -> "pyarrow.Table":
         """Reads a log into a table with a typed column for each field name.
 
@@ -86,10 +86,12 @@ class Model:
         that the table lines up with them: it is null where an element starts no record. `line`
         is the position, from 1, and repeats for an element that holds several records.
 
-        `only` keeps the rows and columns of the templates whose ids start so.
+        `only` keeps the rows and columns of the templates whose ids start so. `mask` puts
+        `***` for passwords, tokens, card numbers and e-mail addresses.
         """
+        native = self._native.masking() if mask else self._native
         return _sources.table(
-            self._native.parse(_sources.sort(source), _sources.strings(only))
+            native.parse(_sources.sort(source), _sources.strings(only))
         )
 
     def update(self, source: Source, **options: Unpack[Options]) -> "Model":

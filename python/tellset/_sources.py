@@ -42,6 +42,8 @@ class Options(TypedDict, total=False):
     """How many threads to learn on. The default is one per core."""
     memory: int | None
     """The memory budget in bytes. The default is 256 MiB."""
+    reveal: bool
+    """Whether the causes of a diff and the records of a watcher's changes show secrets."""
 
 
 def strings(given: str | Iterable[str]) -> list[str]:

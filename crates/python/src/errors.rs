@@ -5,6 +5,7 @@ use std::io::ErrorKind;
 
 use pyo3::prelude::*;
 use tellset::Error;
+use tellset::error::{self, ExactError, InvalidId};
 use tellset_core::run::RunError;
 
 pyo3::import_exception!(tellset.errors, InputError);
@@ -37,9 +38,34 @@ impl Raise for Error {
             Self::Read { .. } => FileError::new_err(message),
             Self::Write(cause) => FileError::new_err(format!("{message}: {cause}")),
             Self::Model { .. } => ModelError::new_err(message),
+            Self::Output { .. } => FileError::new_err(message),
             Self::Setting(_) => setting(message),
+            Self::Exact(error) => error.raise(),
             _ => InputError::new_err(message),
         }
+    }
+}
+
+impl Raise for ExactError {
+    fn raise(self) -> PyErr {
+        match self {
+            Self::Input(error) => error.raise(),
+            Self::Write(cause) => Error::Write(cause).raise(),
+            Self::Data { .. } => InputError::new_err(self.to_string()),
+            _ => setting(self),
+        }
+    }
+}
+
+impl Raise for error::InputError {
+    fn raise(self) -> PyErr {
+        Error::from(self).raise()
+    }
+}
+
+impl Raise for InvalidId {
+    fn raise(self) -> PyErr {
+        setting(self)
     }
 }
 

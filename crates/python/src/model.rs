@@ -7,7 +7,6 @@ use pyo3::prelude::*;
 use pyo3::sync::MutexExt;
 use pyo3::types::PyDict;
 use pythonize::pythonize;
-
 use tellset::export::{self, Dialect};
 use tellset::output::ModelJson;
 use tellset::sample::Sampling;
@@ -15,7 +14,6 @@ use tellset::{Options, Parser, Record, Source, TemplateId, to_text};
 
 use crate::arrow::{Batch, import_schema};
 use crate::errors::{Raise, setting};
-
 use crate::job::{self, Job};
 use crate::options::{options, probability};
 use crate::rows::{Input, line};
@@ -108,6 +106,13 @@ impl Model {
 
     fn redacted(&self) -> Self {
         self.model.redacted().into()
+    }
+
+    fn masking(&self) -> Self {
+        (*self.model)
+            .clone()
+            .with_secrets(tellset::Secrets::Masked)
+            .into()
     }
 
     /// The expressions, and why they may miss some records.

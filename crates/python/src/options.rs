@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use pyo3::prelude::*;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use tellset::{Options, Settings};
+use tellset::{Options, Secrets, Settings};
 use tellset_core::Probability;
 
 use crate::errors::setting;
@@ -19,6 +19,8 @@ struct Keywords {
     value_patterns: Option<Vec<String>>,
     threads: Option<NonZeroUsize>,
     memory: Option<usize>,
+    #[serde(default)]
+    reveal: bool,
 }
 
 /// Reads a dictionary of keyword arguments, and names the one that is wrong.
@@ -38,6 +40,11 @@ pub fn options(given: &Bound<'_, PyAny>) -> PyResult<Options> {
         },
         threads: given.threads,
         memory: given.memory.unwrap_or(Options::DEFAULT_MEMORY),
+        secrets: if given.reveal {
+            Secrets::Revealed
+        } else {
+            Secrets::Masked
+        },
         ..Options::default()
     })
 }

@@ -39,7 +39,9 @@ impl Watcher {
                 tellset::watch::Watcher::resume(model.clone(), options.memory)
             }
         });
-        Ok(Self(Mutex::new(watcher.map_err(Raise::raise)?)))
+        Ok(Self(Mutex::new(
+            watcher.map_err(Raise::raise)?.with_secrets(options.secrets),
+        )))
     }
 
     /// Reads one line, or several in one string, and returns the changes that they cause.

@@ -26,53 +26,55 @@
 //!
 //! [`Miner`] and [`Parser`] do the same for text that is already in memory.
 
-mod chunks;
-mod concern;
-mod cues;
 pub mod diff;
-mod error;
+pub mod error;
 pub mod export;
-mod form;
-mod generalise;
-mod generic;
-mod header;
-pub mod input;
-mod kind;
+mod files;
 mod learn;
-mod level;
-mod lex;
-mod line_reader;
-mod matcher;
-mod miner;
 mod model;
-mod naming;
 pub mod output;
 mod parse;
-mod parts;
-mod pipe;
-mod records;
 pub mod report;
 pub mod sample;
-mod scan;
-mod settings;
 mod store;
-mod summary;
-pub mod table;
-mod template;
-pub mod time;
 pub mod watch;
-pub mod words;
-mod work;
 
-pub use concern::Concern;
 pub use error::{Error, Result};
-pub use input::Source;
-pub use kind::Kind;
-pub use learn::{Options, Progress, learn};
-pub use level::Level;
-pub use miner::Miner;
-pub use model::Model;
+pub use files::OutputFile;
+pub use learn::{Miner, learn};
+pub use model::{Model, Options, Shard};
 pub use parse::{Parser, Record};
-pub use settings::Settings;
-pub use store::{ModelFile, Shard};
-pub use template::{Field, Part, Template, TemplateId, to_text};
+pub use store::{Inventory, ModelFile, StoredText};
+pub use tellset_exact::{table, words};
+pub use tellset_mine::template::{Concern, Field, Part, Template, TemplateId};
+pub use tellset_text::grammar::secrets::Secrets;
+pub use tellset_text::grammar::{Kind, Level, to_text};
+pub use tellset_text::input::{Progress, Source};
+pub use tellset_text::records::Settings;
+
+pub mod input {
+    //! Turns files, folders and pipes into streams of UTF-8 bytes.
+
+    pub use tellset_text::input::{Source, Stream, Text};
+}
+
+pub mod time {
+    //! Timestamps as logs write them.
+    //!
+    //! Many logs leave out the year or the zone. A [`Time`] holds only what the text says, and has an
+    //! [instant](Time::instant) only if that is enough. Whoever needs more says what to assume.
+    //!
+    //! ```
+    //! use tellset::time::Time;
+    //!
+    //! let full = Time::parse(b"10/Oct/2026:13:55:36 -0700").unwrap();
+    //! assert_eq!(full.instant().unwrap().to_string(), "2026-10-10T20:55:36Z");
+    //!
+    //! let syslog = Time::parse(b"Jun 15 02:04:59").unwrap();
+    //! assert_eq!((syslog.year, syslog.offset, syslog.instant()), (None, None, None));
+    //! assert_eq!(syslog.assuming(2024).unwrap().to_string(), "2024-06-15T02:04:59Z");
+    //! ```
+
+    pub use jiff;
+    pub use tellset_text::grammar::time::{DateOrder, LEAP_YEAR, Time};
+}

@@ -1,10 +1,11 @@
 //! Finds the fields that used to agree and no longer do.
 
+use tellset_mine::generalise::{Sample, measure_samples};
+use tellset_mine::summary::variety::Variety;
+use tellset_mine::template::Element;
+
 use super::pairing::Pair;
 use super::samples::{has_variable_words, pattern};
-use crate::generalise::{Sample, measure_samples};
-use crate::summary::slots::Variety;
-use crate::template::Element;
 
 /// The names of the fields that share a value in every earlier record of `pair`, beyond chance,
 /// and not in every later one.

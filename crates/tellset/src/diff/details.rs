@@ -4,48 +4,51 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use foldhash::HashMap;
+use tellset_mine::header::Split;
+use tellset_mine::hypothesis::Hypothesis;
+use tellset_mine::matcher;
+use tellset_mine::matcher::{Captures, Fit, Matcher};
+use tellset_mine::summary::Entry;
+use tellset_mine::summary::causes::Causes;
+use tellset_mine::summary::choices::{self, MOST_VALUES};
+use tellset_mine::summary::sketch::Sketch;
+use tellset_text::grammar::secrets::Secrets;
+use tellset_text::grammar::to_text;
+use tellset_text::lex::form;
+use tellset_text::lex::form::Atom;
 
-use super::account::Account;
-use super::causes::Causes;
 use super::samples::Evidence;
-use super::values::{Trial, Values};
-use super::{Router, Statement, Status, Thresholds};
-use crate::Model;
-use crate::form::{self, Atom};
-use crate::header::Split;
-use crate::matcher::{self, Captures, Fit, Matcher};
+use super::values::{self, Trial};
+use super::{NewCause, Router, Statement, Status, Thresholds};
 
 /// What one side has of one statement. A field with many values, or unknown ones, has `None`.
 #[derive(Clone, Default)]
-struct Details {
-    fields: Vec<Option<Values>>,
-    header: BTreeMap<String, Option<Values>>,
+struct Holdings {
+    fields: Vec<Option<Sketch>>,
+    header: BTreeMap<String, Option<Sketch>>,
     causes: Causes,
 }
-
-/// What one side has of one form: how many records, and their account if that is known.
-type Records<'a> = (u64, Option<&'a Account>);
 
 /// For each statement, the details of both sides.
 fn gather(
     statements: &[Statement],
     sides: &[Evidence<'_>; 2],
-    reader: &Model,
-) -> Vec<[Details; 2]> {
-    let mut forms = HashMap::<&[u8], [Option<Records<'_>>; 2]>::default();
+    reader: &Hypothesis,
+) -> Vec<[Holdings; 2]> {
+    let mut forms = HashMap::<&[u8], [Option<&Entry>; 2]>::default();
     for (side, evidence) in sides.iter().enumerate() {
-        for (form, records, account) in evidence.accounts() {
-            forms.entry(form).or_default()[side] = Some((records, account));
+        for entry in evidence.summary.entries() {
+            forms.entry(&entry.form).or_default()[side] = Some(entry);
         }
     }
     let matcher = Matcher::new(statements.len(), |at| &statements[at].template.elements);
     let router = Router::new(statements);
-    let mut all = vec![<[Details; 2]>::default(); statements.len()];
+    let mut all = vec![<[Holdings; 2]>::default(); statements.len()];
     let (mut atoms, mut captures) = (Vec::new(), Captures::new());
     for (form, sides) in forms {
         atoms.clear();
         atoms.extend(form::atoms(form));
-        let split = reader.header.split(reader.rules.header.as_ref(), &atoms);
+        let split = reader.split(&atoms);
         let message = &atoms[split.message..];
         let mut candidates = matcher.candidates(message, Fit::Exact).into_iter();
         let found = candidates.find(|&at| {
@@ -55,39 +58,39 @@ fn gather(
         let Some(at) = found.and_then(|at| router.route(at, split.level(&atoms))) else {
             continue;
         };
-        for (details, records) in all[at].iter_mut().zip(sides) {
-            if let Some(records) = records {
-                details.add(&statements[at], &atoms, &split, &captures, records);
+        for (details, entry) in all[at].iter_mut().zip(sides) {
+            if let Some(entry) = entry {
+                details.add(&statements[at], &atoms, &split, &captures, entry);
             }
         }
     }
     all
 }
 
-impl Details {
-    /// Takes in the `records` with these `atoms`, whose message has matched `statement`.
+impl Holdings {
+    /// Takes in `entry`, with these `atoms`, whose message has matched `statement`.
     fn add(
         &mut self,
         statement: &Statement,
         atoms: &[Atom<'_>],
         split: &Split,
         captures: &Captures,
-        records: Records<'_>,
+        entry: &Entry,
     ) {
-        if let Some(account) = records.1 {
-            self.causes.join(&account.causes);
+        if let Some(details) = &entry.details {
+            self.causes.join(&details.causes);
         }
         if matches!(statement.status, Status::New | Status::Gone) {
             return;
         }
-        let (template, fresh) = (&statement.template, || Some(Values::default()));
+        let (template, fresh) = (&statement.template, || Some(Sketch::default()));
         self.fields.resize_with(template.fields.len(), fresh);
         let mut next_field = 0;
         for (element, range) in template.elements.iter().zip(captures) {
             // Only a field's first variable counts, so that no record counts twice.
             if element.field == Some(next_field) {
                 let range = split.message + range.start..split.message + range.end;
-                add(&mut self.fields[next_field], atoms, range, records);
+                add(&mut self.fields[next_field], atoms, range, entry);
                 next_field += 1;
             }
         }
@@ -96,7 +99,7 @@ impl Details {
                 Some(values) => values,
                 None => self.header.entry(name.clone()).or_insert_with(fresh),
             };
-            add(values, atoms, range.clone(), records);
+            add(values, atoms, range.clone(), entry);
         }
     }
 }
@@ -105,18 +108,28 @@ impl Details {
 pub(super) fn mark_news(
     statements: &mut [Statement],
     sides: &[Evidence<'_>; 2],
-    reader: &Model,
+    reader: &Hypothesis,
     thresholds: &Thresholds,
+    secrets: Secrets,
 ) {
     let details = gather(statements, sides, reader);
     let tested = details
         .iter()
         .flat_map(|[_, after]| &after.fields)
         .flatten();
-    let tests = tested.map(Values::len).sum::<usize>().max(1);
+    let tests = tested
+        .map(|values| values.counters().len())
+        .sum::<usize>()
+        .max(1);
     for (statement, [before, after]) in statements.iter_mut().zip(&details) {
-        if statement.before == 0 || sides[0].has_census() {
-            statement.new_causes = after.causes.beyond(&before.causes);
+        if statement.before == 0 || sides[0].summary.has_details {
+            let unseen = after.causes.beyond(&before.causes).into_iter();
+            statement.new_causes = unseen
+                .map(|seen| NewCause {
+                    cause: to_text(&secrets.shown(&seen.example)).into_owned(),
+                    records: seen.count,
+                })
+                .collect();
         }
         let names = statement.template.fields.iter().map(|field| &field.name);
         let fields = names.zip(before.fields.iter().zip(&after.fields));
@@ -130,7 +143,9 @@ pub(super) fn mark_news(
                     is_in_header,
                     significance: thresholds.significance / tests as f64,
                 };
-                statement.new_values.extend(later.beyond(earlier, trial));
+                statement
+                    .new_values
+                    .extend(values::news(earlier, later, trial));
             }
         }
         let has_news = !statement.new_causes.is_empty() || !statement.new_values.is_empty();
@@ -140,20 +155,17 @@ pub(super) fn mark_news(
     }
 }
 
-/// Adds to `field` what `records` have in `range` of their `atoms`.
-fn add(
-    field: &mut Option<Values>,
-    atoms: &[Atom<'_>],
-    range: Range<usize>,
-    (count, account): Records<'_>,
-) {
+/// Adds to `field` what `entry` has in `range` of its `atoms`.
+fn add(field: &mut Option<Sketch>, atoms: &[Atom<'_>], range: Range<usize>, entry: &Entry) {
     let is_slot = |atom: &&Atom<'_>| atom.tag.is_slot();
     field.take_if(|values| match &atoms[range.clone()] {
         [only] if only.tag.is_slot() && !only.tag.is_folded() => {
             let slot = atoms[..range.start].iter().filter(is_slot).count();
-            let seen = account
-                .and_then(|account| account.slots.iter().find(|s| usize::from(s.number) == slot));
-            !seen.is_some_and(|seen| values.join(&seen.values))
+            let seen = entry
+                .details
+                .as_ref()
+                .and_then(|details| details.choices.get(slot));
+            seen.inspect(|seen| values.join(&seen.values)).is_none()
         }
         held if held.iter().any(|atom| is_slot(&atom)) => true,
         held => {
@@ -162,7 +174,9 @@ fn add(
                 text.extend(atom.spaced.then_some(b' '));
                 text.extend_from_slice(atom.text);
             }
-            !values.add(text.trim_ascii_start(), count)
+            values.add(text.trim_ascii_start(), entry.tally.count);
+            !choices::is_short(text.trim_ascii_start())
         }
     });
+    field.take_if(|values| values.counters().len() > MOST_VALUES);
 }

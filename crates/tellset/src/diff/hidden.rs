@@ -6,15 +6,16 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use tellset_mine::generalise::{Sample, measure_samples};
+use tellset_mine::matcher;
+use tellset_mine::matcher::{Captures, Fit, widest};
+use tellset_mine::template::{Element, Piece, TemplateId};
+use tellset_text::grammar::{Level, cues};
+use tellset_text::lex::form::Atom;
 
 use super::Statement;
 use super::pairing::Pair;
 use super::samples::{has_variable_words, pattern};
-use crate::form::Atom;
-use crate::generalise::{Sample, measure_samples};
-use crate::matcher::{self, Captures, Fit};
-use crate::template::{Element, Piece};
-use crate::{Level, TemplateId, cues, generic};
 
 /// A variable with more wordings holds names or free text, where one more is no news.
 const MOST_WORDINGS: usize = 8;
@@ -121,7 +122,7 @@ pub(super) fn events<'a>(pair: &mut Pair<'a>) -> Vec<Pair<'a>> {
             let mut narrowed = Vec::new();
             for (at, element) in pattern.iter().enumerate() {
                 if is_news(at) {
-                    narrowed.extend(held(at).iter().map(generic::element));
+                    narrowed.extend(held(at).iter().map(widest::element));
                 } else {
                     narrowed.push(element.clone());
                 }

@@ -1,7 +1,10 @@
 //! Tells a model's file from a log.
 
+use tellset_text::input::Source;
+
 use super::Side;
-use crate::{Model, Result, Source};
+use crate::error::Result;
+use crate::model::Model;
 
 /// A log or a model, whichever some sources hold.
 #[derive(Clone, Debug)]
@@ -14,7 +17,7 @@ impl Input {
     /// Looks at the start of `sources`. A pipe is first copied to a temporary file.
     pub fn open(sources: Vec<Source>) -> Result<Self> {
         let sources = sources.into_iter().map(Source::rereadable);
-        let sources = sources.collect::<Result<Vec<_>>>()?;
+        let sources = sources.collect::<Result<Vec<_>, _>>()?;
         let model = match &sources[..] {
             [only] if Model::is_in(only)? => Some(Model::read(only)?),
             _ => None,

@@ -1,9 +1,9 @@
 //! A diff as `--format json` prints it.
 
 use serde::{Serialize, Serializer};
+use tellset_text::grammar::Level;
 
 use super::{Diff, Extent, NewCause, NewValue, RateChange, Statement, Status};
-use crate::Level;
 use crate::output::TemplateJson;
 
 #[derive(Serialize)]

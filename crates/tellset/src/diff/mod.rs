@@ -17,10 +17,8 @@
 //! # Ok::<(), tellset::Error>(())
 //! ```
 
-mod account;
 mod agreements;
-mod causes;
-pub(crate) mod census;
+
 mod details;
 mod hidden;
 mod input;
@@ -29,25 +27,28 @@ mod pairing;
 mod rates;
 mod samples;
 mod statement;
-mod trace;
+
 mod values;
 
 use std::cmp::Reverse;
 
+use pairing::Pair;
+use samples::Evidence;
 use serde::Serialize;
+use tellset_mine::hypothesis::Hypothesis;
+use tellset_mine::summary::Summary;
+use tellset_text::grammar::Level;
+use tellset_text::grammar::secrets::Secrets;
+use tellset_text::input::Source;
+use tellset_text::records::Overrides;
 
-use crate::matcher::Matcher;
-use crate::miner::Shares;
-use crate::settings::Rules;
-use crate::summary::Summary;
-use crate::{Error, Level, Model, Options, Result, Source};
-pub use causes::NewCause;
+use crate::error::{Result, SettingFault};
+use crate::model::{Model, Options, Shares};
+
 pub(crate) use hidden::Router;
 pub use input::Input;
-use pairing::Pair;
 pub use rates::{RateChange, Thresholds};
-use samples::Evidence;
-pub use statement::{Statement, Status};
+pub use statement::{NewCause, Statement, Status};
 pub use values::NewValue;
 
 /// One of the two things to compare.
@@ -80,7 +81,8 @@ pub struct Diff {
     /// Whether the memory budget was reached, so that rare statements may share a template.
     pub budget_reached: bool,
     /// Knows the settings and the header of both sides.
-    reader: Model,
+    reader: Hypothesis,
+    secrets: Secrets,
 }
 
 impl Diff {
@@ -124,11 +126,7 @@ impl Diff {
     /// A model whose templates are those of the statements.
     pub(crate) fn reader(&self) -> Model {
         let templates: Vec<_> = self.statements.iter().map(|s| s.template.clone()).collect();
-        Model {
-            matcher: Matcher::new(templates.len(), |at| &templates[at].elements),
-            templates,
-            ..self.reader.clone()
-        }
+        Model::of_hypothesis(self.reader.with_templates(templates)).with_secrets(self.secrets)
     }
 }
 
@@ -140,26 +138,44 @@ pub fn diff(
     thresholds: &Thresholds,
 ) -> Result<Diff> {
     thresholds.check()?;
-    let rules = shared_rules([before, after], options)?;
+    let overrides = shared_overrides([before, after], options)?;
     let sides = [
-        Evidence::of(before, &rules, options)?,
-        Evidence::of(after, &rules, options)?,
+        Evidence::of(before, &overrides, options)?,
+        Evidence::of(after, &overrides, options)?,
     ];
-    let (mut statements, mut reader) = if sides.iter().any(Evidence::is_redacted) {
-        let models = [sides[0].model(&rules)?, sides[1].model(&rules)?];
+    let mut budget_reached = sides.iter().any(|side| side.budget_reached);
+    let (mut statements, reader) = if sides.iter().any(Evidence::is_redacted) {
+        let hypotheses = [
+            sides[0].hypothesis(&overrides)?,
+            sides[1].hypothesis(&overrides)?,
+        ];
         let base = usize::from(!sides[0].is_redacted());
-        let pairs = pairing::by_inclusion(&sides, [&models[0], &models[1]], base);
-        (statements(pairs), models[base].clone().into_owned())
+        let pairs = pairing::by_inclusion(&sides, [&hypotheses[0], &hypotheses[1]], base);
+        (
+            statements(pairs),
+            hypotheses[base].with_templates(Vec::new()),
+        )
     } else {
         let mut summary = Summary::default();
         for side in &sides {
-            summary.merge(side.summary.clone().into_owned(), 0);
+            summary.merge(side.summary.without_details(), 0);
         }
         summary.settle(Shares::of(options.memory, 1).summary);
-        let joint = Model::new(rules, summary, 0)?;
-        (statements(pairing::by_joint_model(&sides, &joint)), joint)
+        budget_reached |= summary.budget_reached;
+        let (joint, assignments) = Hypothesis::of(overrides, &summary)?;
+        let holder = |form: &[u8]| Some(assignments[summary.position(form)?]);
+        (
+            statements(pairing::by_joint_model(&sides, &joint, holder)),
+            joint.with_templates(Vec::new()),
+        )
     };
-    details::mark_news(&mut statements, &sides, &reader, thresholds);
+    details::mark_news(
+        &mut statements,
+        &sides,
+        &reader,
+        thresholds,
+        options.secrets,
+    );
     rates::mark_changes(&mut statements, thresholds);
     statements.sort_by_key(|statement| {
         let template = &statement.template;
@@ -167,9 +183,6 @@ pub fn diff(
         (statement.status, weight, template.id)
     });
 
-    let budget_reached = reader.budget_reached() || sides.iter().any(Evidence::budget_reached);
-    reader.summary = Summary::default();
-    reader.assignments.clear();
     let extent = |side: usize| Extent {
         records: statements.iter().fold(0u64, |sum, statement| {
             sum.saturating_add([statement.before, statement.after][side])
@@ -182,10 +195,11 @@ pub fn diff(
         statements,
         budget_reached,
         reader,
+        secrets: options.secrets,
     })
 }
 
-fn shared_rules(sides: [Side<'_>; 2], options: &Options) -> Result<Rules> {
+fn shared_overrides(sides: [Side<'_>; 2], options: &Options) -> Result<Overrides> {
     let of_models = sides.into_iter().filter_map(|side| match side {
         Side::Model(model) => Some(model.settings()),
         Side::Log(_) => None,
@@ -194,13 +208,9 @@ fn shared_rules(sides: [Side<'_>; 2], options: &Options) -> Result<Rules> {
     let mut all = of_models.chain(given);
     let settings = all.next().unwrap_or(&options.settings);
     if all.any(|other| other != settings) {
-        return Err(Error::Setting(
-            "the two sides must be read alike, but a model was learned with other overrides \
-             (header, message key, record start or value patterns)"
-                .to_owned(),
-        ));
+        return Err(SettingFault::UnlikeSides.into());
     }
-    Rules::new(settings)
+    Ok(Overrides::new(settings)?)
 }
 
 fn statements(pairs: Vec<Pair<'_>>) -> Vec<Statement> {

@@ -8,7 +8,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Statement, Status};
-use crate::{Error, Result};
+use crate::error::{Result, SettingFault};
 
 /// When a change of rate is reported.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -32,13 +32,13 @@ impl Default for Thresholds {
 impl Thresholds {
     pub(super) fn check(&self) -> Result<()> {
         let fault = if !(self.significance > 0.0 && self.significance < 1.0) {
-            "the significance must be between 0 and 1"
+            SettingFault::Significance
         } else if !(1.0..).contains(&self.min_factor) {
-            "the least factor must be 1 or more"
+            SettingFault::MinFactor
         } else {
             return Ok(());
         };
-        Err(Error::Setting(fault.to_owned()))
+        Err(fault.into())
     }
 }
 

@@ -2,51 +2,63 @@
 
 use std::borrow::Cow;
 
+use tellset_mine::generalise::Sample;
+use tellset_mine::hypothesis::Hypothesis;
+use tellset_mine::matcher::widest;
+use tellset_mine::summary::{Entry, Summary, Tally};
+use tellset_mine::template::{Element, Piece, Template, Width};
+use tellset_text::grammar::Level;
+use tellset_text::lex::form;
+use tellset_text::lex::form::Atom;
+use tellset_text::records::Overrides;
+
 use super::Side;
-use super::account::Account;
-use super::census::Census;
-use crate::form::{self, Atom};
-use crate::generalise::Sample;
-use crate::learn::summarise;
-use crate::miner::Shares;
-use crate::settings::Rules;
-use crate::summary::{Entry, Summary, Tally};
-use crate::template::{Element, Piece, Width};
-use crate::{Level, Model, Options, Result, Template, generic};
+use crate::error::Result;
+use crate::model::{Model, Options, Shard};
 
 /// All that is known of one side.
 pub(super) struct Evidence<'a> {
     model: Option<&'a Model>,
     pub summary: Cow<'a, Summary>,
     pub lines: u64,
-    /// Only for a log.
-    census: Option<Census>,
+    pub budget_reached: bool,
     /// Only for a redacted model.
-    pub stand_ins: Vec<StandIn>,
+    pub surrogates: Vec<Surrogate>,
 }
 
 /// The records of one level of a redacted template, with a slot for each variable.
-pub(super) struct StandIn {
+pub(super) struct Surrogate {
     pub template: usize,
     level: Option<Level>,
     entry: Entry,
 }
 
 impl<'a> Evidence<'a> {
-    pub fn of(side: Side<'a>, rules: &Rules, options: &Options) -> Result<Self> {
-        let (model, summary, lines, census) = match side {
+    pub fn of(side: Side<'a>, overrides: &Overrides, options: &Options) -> Result<Self> {
+        let (model, summary, lines, budget_reached) = match side {
             Side::Model(model) => (
                 Some(model),
-                Cow::Borrowed(&model.summary),
-                model.lines,
-                None,
+                model
+                    .summary
+                    .as_ref()
+                    .map(Cow::Borrowed)
+                    .unwrap_or_default(),
+                model.lines(),
+                model.budget_reached,
             ),
             Side::Log(sources) => {
-                let budget = Shares::of(options.memory, 1).summary;
-                let read = |census: &_| summarise(sources, rules, options, Some(census));
-                let (census, outcome) = Census::during(budget, read);
-                let (summary, lines) = outcome?;
-                (None, Cow::Owned(summary), lines, Some(census))
+                let options = Options {
+                    settings: overrides.settings.clone(),
+                    details: true,
+                    ..options.clone()
+                };
+                let Shard {
+                    summary,
+                    provenance,
+                    ..
+                } = Shard::learn(sources, &options)?;
+                let budget_reached = summary.budget_reached || !summary.has_details;
+                (None, Cow::Owned(summary), provenance.lines, budget_reached)
             }
         };
         let redacted = model.filter(|model| model.is_redacted());
@@ -55,50 +67,28 @@ impl<'a> Evidence<'a> {
             model,
             summary,
             lines,
-            census,
-            stand_ins: templates.iter().enumerate().flat_map(stand_ins).collect(),
+            budget_reached,
+            surrogates: templates.iter().enumerate().flat_map(surrogates).collect(),
         })
     }
 
     pub fn is_redacted(&self) -> bool {
-        !self.stand_ins.is_empty()
+        !self.surrogates.is_empty()
     }
 
-    /// Whether the values and causes of all records are known.
-    pub fn has_census(&self) -> bool {
-        self.census.as_ref().is_some_and(|c| !c.has_overflowed)
-    }
-
-    pub fn budget_reached(&self) -> bool {
-        self.summary.budget_reached || self.census.is_some() && !self.has_census()
-    }
-
-    /// Each form with its number of records, and with their account if that is known.
-    pub fn accounts(&self) -> Vec<(&[u8], u64, Option<&Account>)> {
-        match self.census.as_ref().filter(|_| self.has_census()) {
-            Some(census) => (census.accounts.iter())
-                .map(|(form, account)| (&**form, account.records, Some(account)))
-                .collect(),
-            None => (self.summary.entries().iter())
-                .map(|entry| (&*entry.form, entry.tally.count, None))
-                .collect(),
-        }
-    }
-
-    /// The model of this side alone.
-    pub fn model(&self, rules: &Rules) -> Result<Cow<'a, Model>> {
-        let learn = || Model::new(rules.clone(), self.summary.clone().into_owned(), self.lines);
+    /// The hypothesis of this side alone.
+    pub fn hypothesis(&self, overrides: &Overrides) -> Result<Cow<'a, Hypothesis>> {
         Ok(match self.model {
-            Some(model) => Cow::Borrowed(model),
-            None => Cow::Owned(learn()?),
+            Some(model) => Cow::Borrowed(&model.hypothesis),
+            None => Cow::Owned(Hypothesis::of(overrides.clone(), &self.summary)?.0),
         })
     }
 }
 
-/// `entry`, cut where `model` ends its header.
-pub(super) fn sample<'a>(entry: &'a Entry, model: &Model) -> Sample<'a> {
+/// `entry`, cut where `hypothesis` ends its header.
+pub(super) fn sample<'a>(entry: &'a Entry, hypothesis: &Hypothesis) -> Sample<'a> {
     let mut atoms: Vec<Atom<'a>> = form::atoms(&entry.form).collect();
-    let split = model.header.split(model.rules.header.as_ref(), &atoms);
+    let split = hypothesis.split(&atoms);
     let level = split.level(&atoms);
     let header = atoms.drain(..split.message);
     let header_slots = header.filter(|atom| atom.tag.is_slot()).count();
@@ -110,7 +100,7 @@ pub(super) fn sample<'a>(entry: &'a Entry, model: &Model) -> Sample<'a> {
     }
 }
 
-impl StandIn {
+impl Surrogate {
     pub fn sample(&self) -> Sample<'_> {
         Sample {
             message: form::atoms(&self.entry.form).collect(),
@@ -121,13 +111,13 @@ impl StandIn {
     }
 }
 
-fn stand_ins((number, template): (usize, &Template)) -> impl Iterator<Item = StandIn> {
-    let entry = generic::entry(template);
+fn surrogates((number, template): (usize, &Template)) -> impl Iterator<Item = Surrogate> {
+    let entry = widest::entry(template);
     let counts = template.levels.iter().map(|&(l, count)| (Some(l), count));
     let without_level = counts.clone().fold(template.count, |rest, (_, count)| {
         rest.saturating_sub(count)
     });
-    let stand_in = move |(level, count)| StandIn {
+    let surrogate = move |(level, count)| Surrogate {
         template: number,
         level,
         entry: Entry {
@@ -139,7 +129,7 @@ fn stand_ins((number, template): (usize, &Template)) -> impl Iterator<Item = Sta
         },
     };
     let counts = counts.chain([(None, without_level)]);
-    counts.filter(|&(_, count)| count > 0).map(stand_in)
+    counts.filter(|&(_, count)| count > 0).map(surrogate)
 }
 
 /// The pattern of `template` before it was measured, with room for a word in each variable.

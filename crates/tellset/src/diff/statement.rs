@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use tellset_mine::generalise::Sample;
+use tellset_mine::summary::Tally;
+use tellset_mine::template::Template;
+use tellset_text::grammar::Level;
 
 use super::pairing::Pair;
-use super::{NewCause, NewValue, RateChange, agreements};
-use crate::generalise::Sample;
-use crate::summary::Tally;
-use crate::{Level, Template};
+use super::{NewValue, RateChange, agreements};
 
 /// What has become of a statement. The order is that in which they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -22,6 +23,15 @@ pub enum Status {
     Gone,
     /// Both sides have it alike.
     Same,
+}
+
+/// An exception or a cause that the earlier records of a statement never had.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct NewCause {
+    /// One of its lines, as in `OSError: disk full`.
+    pub cause: String,
+    /// How many later records have it.
+    pub records: u64,
 }
 
 /// One statement of either side.

@@ -1,9 +1,11 @@
 //! The named groups of one expression.
 
 use serde::Serialize;
+use tellset_mine::template::Template;
+use tellset_text::grammar::names;
 
 use super::Dialect;
-use crate::{Model, Template, naming};
+use crate::model::Model;
 
 /// Ends the name of a second group. Names that are drawn from words never have two underscores.
 const SPARE: &str = "__quoted";
@@ -34,7 +36,7 @@ fn identifier(name: &str) -> String {
     if is_identifier {
         name.to_owned()
     } else {
-        naming::from_word(name.as_bytes())
+        names::identifier(name.as_bytes())
     }
 }
 
@@ -42,7 +44,7 @@ impl<'a> Groups<'a> {
     pub fn new(model: &'a Model, template: &'a Template, dialect: Dialect) -> Self {
         let fields = model.header_fields().iter().chain(&template.fields);
         let mut names: Vec<String> = fields.map(|field| identifier(&field.name)).collect();
-        naming::make_unique(names.iter_mut());
+        names::make_unique(names.iter_mut());
         Self {
             model,
             template,

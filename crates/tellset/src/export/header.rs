@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use serde_bytes::ByteBuf;
+use tellset_mine::template::spelling::{Content, HeaderShape, HeaderSlot};
+use tellset_text::grammar::{Kind, time};
 
-use super::notation::{BRACKETS, Gap, Notation, any_of, class_of};
-use super::record::Line;
-use super::spelling::{Content, HeaderShape, Slot};
+use super::escaping::{BRACKETS, Escaping, Whitespace, any_of, class_of};
+use super::record::LinePattern;
 use super::{Groups, values};
-use crate::Kind;
 
 /// Signs that no value holds, unless it is in quotes.
 const NEVER_IN_VALUES: &[u8] = b"|;()[]{}<>";
@@ -17,7 +16,11 @@ const IN_WORDS: &[u8] = b"./-@$'_";
 /// A time has at most this many runs of whitespace.
 const SPACES_IN_TIME: u16 = 7;
 
-pub(super) fn expression(line: &Line<'_>, notation: Notation, groups: &mut Groups<'_>) -> String {
+pub(super) fn expression(
+    line: &LinePattern<'_>,
+    escaping: Escaping,
+    groups: &mut Groups<'_>,
+) -> String {
     let (shape, fields) = (line.shape, line.model.header_fields());
     let is_strict =
         line.template.spelling.headers.len() > 1 || shape.slots.iter().any(|slot| slot.is_optional);
@@ -27,27 +30,27 @@ pub(super) fn expression(line: &Line<'_>, notation: Notation, groups: &mut Group
     let mut out = String::new();
     let mut slots = shape.slots.iter().enumerate().peekable();
     while let Some((at, slot)) = slots.next() {
-        let mut text = separators(&slot.before, notation);
+        let mut text = separators(&slot.before, escaping);
         // In `I0102 15:04:05` the level is the first letter of the time.
-        let is_glued = |(_, time): &(usize, &Slot)| {
+        let is_glued = |(_, time): &(usize, &HeaderSlot)| {
             slot.content.has_only(Content::WORD)
-                && time.content.has(Content::OTHER_TIME)
+                && time.content.has(Content::time(time::Notation::Other))
                 && time.before.iter().all(|text| text.is_empty())
         };
         if let Some((_, time)) = slots.next_if(is_glued) {
             let level = groups.header(&slot.name, "[A-Z]");
             let rest = values::times(time.content).join("|");
             text += &groups.header(&time.name, &format!("{level}(?:{rest})"));
-            text += &separators(&time.closing, notation);
+            text += &separators(&time.closing, escaping);
         } else {
             let field = fields.iter().find(|field| field.name == slot.name);
             let kind = field.map_or(Kind::Text, |field| field.kind);
-            text += &groups.header(&slot.name, &value(shape, at, kind, is_strict, notation));
-            text += &separators(&slot.closing, notation);
+            text += &groups.header(&slot.name, &value(shape, at, kind, is_strict, escaping));
+            text += &separators(&slot.closing, escaping);
         }
         out += &optional(text, slot.is_optional);
     }
-    optional(out + &separators(&shape.after, notation), shape.is_optional)
+    optional(out + &separators(&shape.after, escaping), shape.is_optional)
 }
 
 fn optional(text: String, is_optional: bool) -> String {
@@ -58,32 +61,34 @@ fn optional(text: String, is_optional: bool) -> String {
     }
 }
 
-fn separators<'a>(texts: impl IntoIterator<Item = &'a ByteBuf>, notation: Notation) -> String {
+fn separators<'a>(texts: impl IntoIterator<Item = &'a Vec<u8>>, escaping: Escaping) -> String {
     let mut texts: Vec<_> = texts.into_iter().collect();
     texts.sort_by_key(|text| std::cmp::Reverse(text.len()));
-    let spell = |text: &ByteBuf| {
+    let spell = |text: &Vec<u8>| {
         let words = text.split(|&byte| byte == b' ').map(|word| {
             let parts = word.split(|&byte| byte == HeaderShape::UNNAMED);
-            let parts: Vec<_> = parts.map(|part| signs(part, notation)).collect();
-            parts.join(&(notation.token_char(r"\s") + "+?"))
+            let parts: Vec<_> = parts.map(|part| signs(part, escaping)).collect();
+            parts.join(&(escaping.token_char(r"\s") + "+?"))
         });
-        words.collect::<Vec<_>>().join(&notation.gap(Gap::Some))
+        words
+            .collect::<Vec<_>>()
+            .join(&escaping.gap(Whitespace::Some))
     };
     any_of(&texts.into_iter().map(spell).collect::<Vec<_>>())
 }
 
 /// `text`, with room for colour codes around each sign.
-fn signs(text: &[u8], notation: Notation) -> String {
-    let gap = notation.gap(Gap::None);
+fn signs(text: &[u8], escaping: Escaping) -> String {
+    let gap = escaping.gap(Whitespace::None);
     let is_sign = |byte: &u8| byte.is_ascii_punctuation();
     let pieces = text.chunk_by(|a, b| !is_sign(a) && !is_sign(b));
-    let pieces = pieces.map(|piece| notation.literal(piece) + &gap);
+    let pieces = pieces.map(|piece| escaping.literal(piece) + &gap);
     let lead = if text.is_empty() { "" } else { &gap };
     lead.to_owned() + &pieces.collect::<String>()
 }
 
 /// The separators that can follow the field at `at`.
-fn followers(shape: &HeaderShape, at: usize) -> Vec<&ByteBuf> {
+fn followers(shape: &HeaderShape, at: usize) -> Vec<&Vec<u8>> {
     let closing = &shape.slots[at].closing;
     let mut found: Vec<_> = closing.iter().filter(|text| !text.is_empty()).collect();
     if found.len() == closing.len() {
@@ -118,7 +123,7 @@ fn value(
     at: usize,
     kind: Kind,
     is_strict: bool,
-    notation: Notation,
+    escaping: Escaping,
 ) -> String {
     let (name, content) = (&shape.slots[at].name, shape.slots[at].content);
     if content.has_only(Content::TIME) {
@@ -126,7 +131,7 @@ fn value(
     }
     let is_one_piece = content.spaces == 0;
     if is_one_piece && content.has_only(Content::VALUE) && (is_strict || kind == Kind::Integer) {
-        return values::value(kind, false, notation);
+        return values::value(kind, false, escaping);
     }
     if is_one_piece && content.has_only(Content::WORD) && name.starts_with("level") {
         return "[A-Za-z]+".to_owned();
@@ -147,9 +152,9 @@ fn value(
     let is_enclosed = firsts().all(|sign| b"|)]}>".contains(&sign) && stops.contains(&sign));
     let may_hide_spaces = content.has(Content::OPAQUE) || content.paired.has_any(b"\"'`");
     if is_enclosed || may_hide_spaces || content.paired.has_any(b"([{<") && !is_one_piece {
-        return notation.line_char(&excluded) + repeat;
+        return escaping.line_char(&excluded) + repeat;
     }
-    let other_than = |more: &str| notation.token_char(&format!(r"\x00- {more}{excluded}"));
+    let other_than = |more: &str| escaping.token_char(&format!(r"\x00- {more}{excluded}"));
     let word = if !is_strict || content.has(Content::TIME | Content::EMPTY) {
         other_than("") + repeat
     } else if content.has_only(Content::WORD) {
@@ -163,6 +168,9 @@ fn value(
     };
     match u16::from(content.spaces) + SPACES_IN_TIME * u16::from(content.has(Content::TIME)) {
         0 => word,
-        spaces => format!("{word}(?:{}{word}){{0,{spaces}}}?", notation.gap(Gap::Some)),
+        spaces => format!(
+            "{word}(?:{}{word}){{0,{spaces}}}?",
+            escaping.gap(Whitespace::Some)
+        ),
     }
 }

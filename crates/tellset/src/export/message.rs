@@ -1,14 +1,15 @@
 //! The expression for a template's message.
 
-use super::notation::{BRACKETS, Gap, Notation, class_of};
-use super::spelling::Content;
+use tellset_mine::template::spelling::Content;
+use tellset_mine::template::{Element, Piece, Spacing, Template, Width};
+use tellset_text::grammar::Kind;
+use tellset_text::lex::form::Tag;
+
+use super::escaping::{BRACKETS, Escaping, Whitespace, class_of};
 use super::{Groups, values};
-use crate::form::Tag;
-use crate::template::{Element, Piece, Spacing, Width};
-use crate::{Kind, Template};
 
 /// A template's message, without the keys of a structured record.
-pub(super) struct Message<'a> {
+pub(super) struct MessagePattern<'a> {
     template: &'a Template,
     elements: &'a [Element],
     /// One per element. That of a constant is empty.
@@ -23,7 +24,7 @@ fn is_elastic(element: &Element) -> bool {
     element.piece == Piece::Variable(Width::Any)
 }
 
-impl<'a> Message<'a> {
+impl<'a> MessagePattern<'a> {
     pub fn new(template: &'a Template, has_value_patterns: bool, has_rivals: bool) -> Self {
         let mut measured = template.spelling.variables.iter().copied();
         let content = |element: &Element| match element.piece {
@@ -77,7 +78,7 @@ impl<'a> Message<'a> {
             .any(|content| content.has(Content::KEYS))
     }
 
-    pub fn expression(&self, notation: Notation, groups: &mut Groups<'_>) -> String {
+    pub fn expression(&self, escaping: Escaping, groups: &mut Groups<'_>) -> String {
         let mut out = String::new();
         let mut gap_is_written = true;
         for (at, element) in self.elements.iter().enumerate() {
@@ -85,16 +86,16 @@ impl<'a> Message<'a> {
             let gap = if is_written {
                 String::new()
             } else {
-                self.gap(at, notation)
+                self.gap(at, escaping)
             };
             let Some(field) = element.field else {
                 out.extend([
                     gap,
-                    notation.literal(element.constant().unwrap_or_default()),
+                    escaping.literal(element.constant().unwrap_or_default()),
                 ]);
                 continue;
             };
-            let value = self.variable(at, notation);
+            let value = self.variable(at, escaping);
             // Affixes are not demanded: the parser, too, matches a record that lacks them.
             let group = match element.affixes {
                 Some(_) => format!("(?:{value})"),
@@ -104,7 +105,7 @@ impl<'a> Message<'a> {
             if !self.contents[at].has(Content::EMPTY) || self.quote_around(at).is_some() {
                 out.extend([gap, group]);
             } else if is_written && at + 1 < self.elements.len() {
-                out += &format!("(?:{group}{})??", self.gap(at + 1, notation));
+                out += &format!("(?:{group}{})??", self.gap(at + 1, escaping));
                 gap_is_written = true;
             } else {
                 out += &format!("(?:{gap}{group})??");
@@ -114,7 +115,7 @@ impl<'a> Message<'a> {
     }
 
     /// What stands before the element at `at`.
-    fn gap(&self, at: usize, notation: Notation) -> String {
+    fn gap(&self, at: usize, escaping: Escaping) -> String {
         let (before, element) = (&self.elements[at - 1], &self.elements[at]);
         let is_word = |edge: Option<&u8>| edge.is_some_and(u8::is_ascii_alphanumeric);
         let splits_word = match (before.constant(), element.constant()) {
@@ -124,18 +125,18 @@ impl<'a> Message<'a> {
         };
         // Engines disagree on `\b` beside other scripts, and escapes end in letters.
         let has_boundary = splits_word
-            && !notation.is_escaped
-            && !notation.has_colours
+            && !escaping.is_escaped
+            && !escaping.has_colours
             && !self.has_value_patterns
             && self.template.text.is_ascii()
             && !self.contents[at - 1].has(Content::NOT_ASCII)
             && !self.contents[at].has(Content::NOT_ASCII);
         match element.spacing {
-            Spacing::Always => notation.gap(Gap::Some),
+            Spacing::Always => escaping.gap(Whitespace::Some),
             Spacing::Sometimes if has_boundary => r"(?:\s+|\b)".to_owned(),
-            Spacing::Sometimes => notation.gap(Gap::Maybe),
+            Spacing::Sometimes => escaping.gap(Whitespace::Maybe),
             Spacing::Never if has_boundary => r"\b".to_owned(),
-            Spacing::Never => notation.gap(Gap::None),
+            Spacing::Never => escaping.gap(Whitespace::None),
         }
     }
 
@@ -146,18 +147,18 @@ impl<'a> Message<'a> {
         }
     }
 
-    fn variable(&self, at: usize, notation: Notation) -> String {
+    fn variable(&self, at: usize, escaping: Escaping) -> String {
         if let Some(quote) = self.quote_around(at) {
-            return notation.quoted(quote);
+            return escaping.quoted(quote);
         }
         let (element, content) = (&self.elements[at], self.contents[at]);
         let is_assigned = at > 0 && self.elements[at - 1].constant() == Some(b"=");
         if is_elastic(element) {
             let repeat = if is_assigned { "*?" } else { "+?" };
-            return self.item(at, notation) + repeat;
+            return self.item(at, escaping) + repeat;
         }
         let kind = element.field.map(|field| self.template.fields[field].kind);
-        if matches!(kind, Some(Kind::Text | Kind::Path)) && self.stands_apart(at, notation) {
+        if matches!(kind, Some(Kind::Text | Kind::Path)) && self.stands_apart(at, escaping) {
             let is_word = self
                 .elements
                 .get(at + 1)
@@ -171,19 +172,19 @@ impl<'a> Message<'a> {
         let mut choices = values::times(content);
         if !content.has_only(Content::TIME) {
             choices.push(match (&element.piece, kind.unwrap_or(Kind::Text)) {
-                (Piece::Variable(Width::Value), kind) => values::value(kind, is_assigned, notation),
-                _ => values::token(is_assigned, notation),
+                (Piece::Variable(Width::Value), kind) => values::value(kind, is_assigned, escaping),
+                _ => values::token(is_assigned, escaping),
             });
         }
         if self.has_value_patterns {
-            choices.push(notation.line_char("") + "+?");
+            choices.push(escaping.line_char("") + "+?");
         }
         choices.extend(is_assigned.then(String::new));
         choices.join("|")
     }
 
     /// Whether the text around the variable at `at` is enough to tell its value and its template.
-    fn stands_apart(&self, at: usize, notation: Notation) -> bool {
+    fn stands_apart(&self, at: usize, escaping: Escaping) -> bool {
         let is_sign = |element: &Element, signs: &[u8]| matches!(element.constant(), Some([sign]) if signs.contains(sign));
         let starts = at == 0
             || self.elements[at].spacing == Spacing::Always
@@ -195,18 +196,18 @@ impl<'a> Message<'a> {
         starts
             && ends
             && !(self.has_rivals || self.has_value_patterns)
-            && !(notation.is_escaped || notation.has_colours)
+            && !(escaping.is_escaped || escaping.has_colours)
             && !self.contents[at].has(Content::TIME | Content::NOT_ASCII)
             && !self.elements.iter().any(is_elastic)
     }
 
     /// One step of a variable of any width: a character, or a whole group if the variable could
     /// otherwise end inside one.
-    fn item(&self, at: usize, notation: Notation) -> String {
+    fn item(&self, at: usize, escaping: Escaping) -> String {
         let (depth, content) = (self.elements[at].depth, self.contents[at]);
         let is_last = !self.elements[at + 1..].iter().any(is_elastic);
         if depth == 0 && is_last || content.has(Content::OPAQUE) {
-            return notation.line_char("");
+            return escaping.line_char("");
         }
         let is_opener = |before: &&Element| before.depth < depth;
         let enclosing = self.elements[..at].iter().rev().find(is_opener);
@@ -217,17 +218,17 @@ impl<'a> Message<'a> {
         };
         let pairs = || BRACKETS.iter().filter(counts);
         let is_quote = |quote: &u8| {
-            (*quote == b'"' && !notation.is_escaped || content.paired.has_any(&[*quote]))
+            (*quote == b'"' && !escaping.is_escaped || content.paired.has_any(&[*quote]))
                 && !content.loose.has_any(&[*quote])
         };
         let quotes = || b"\"'`".iter().copied().filter(is_quote);
-        let mut flat = notation.line_char(&class_of(pairs().flatten().copied().chain(quotes())));
-        if notation.is_escaped && is_quote(&b'"') {
+        let mut flat = escaping.line_char(&class_of(pairs().flatten().copied().chain(quotes())));
+        if escaping.is_escaped && is_quote(&b'"') {
             flat = flat.replace(r"\\[^n]", r#"\\[^"n]"#);
         }
         for quote in quotes() {
-            let sign = notation.literal(&[quote]);
-            flat += &format!("|{sign}{}{sign}", notation.quoted(quote));
+            let sign = escaping.literal(&[quote]);
+            flat += &format!("|{sign}{}{sign}", escaping.quoted(quote));
         }
         let [open, close] = [0, 1].map(|side| class_of(pairs().map(|pair| pair[side])));
         let levels = if open.is_empty() {

@@ -12,23 +12,26 @@
 //! # Ok::<(), tellset::Error>(())
 //! ```
 
+mod escaping;
 mod groups;
 mod header;
 mod message;
-mod notation;
 mod record;
 mod rivals;
-pub(crate) mod spelling;
+
 mod values;
 
-use serde::Serialize;
-
-use crate::{Model, TemplateId};
-pub use groups::Group;
 use groups::Groups;
-use message::Message;
-use record::{Line, Syntax};
-use spelling::{HeaderShape, Syntaxes};
+use message::MessagePattern;
+use record::{LinePattern, Syntax};
+use serde::Serialize;
+use tellset_mine::summary::Syntaxes;
+use tellset_mine::template::TemplateId;
+use tellset_mine::template::spelling::HeaderShape;
+
+use crate::model::Model;
+
+pub use groups::Group;
 
 /// The language of an expression.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -61,10 +64,10 @@ pub fn expressions(model: &Model, dialect: Dialect) -> Vec<Expression> {
     let (mut ranked, unknown) = (Vec::new(), [HeaderShape::default()]);
     let templates: Vec<_> = model.by_specificity().collect();
     for (&template, has_rivals) in templates.iter().zip(rivals::have_rivals(&templates)) {
-        let message = &Message::new(template, has_value_patterns, has_rivals);
+        let message = &MessagePattern::new(template, has_value_patterns, has_rivals);
         let shapes = &template.spelling.headers[..];
         for shape in if shapes.is_empty() { &unknown } else { shapes } {
-            let line = Line {
+            let line = LinePattern {
                 model,
                 template,
                 message,
@@ -88,7 +91,7 @@ pub fn expressions(model: &Model, dialect: Dialect) -> Vec<Expression> {
 
 /// What comes before specificity. The parser takes a line apart before it looks at templates; a
 /// list of expressions does the same by trying those first that ask more of the line's frame.
-fn rank(line: &Line<'_>, syntax: Syntax) -> impl Ord + Copy + use<> {
+fn rank(line: &LinePattern<'_>, syntax: Syntax) -> impl Ord + Copy + use<> {
     let lacks_header = line.shape.after.is_empty();
     // An expression cannot demand all of its keys, so one that allows fewer is more specific.
     let keys = match syntax {
@@ -101,6 +104,6 @@ fn rank(line: &Line<'_>, syntax: Syntax) -> impl Ord + Copy + use<> {
 
 /// Why some records that `model` was learned from may match no expression, if that is so.
 pub fn shortfall(model: &Model) -> Option<&'static str> {
-    let is_nested = model.summary.syntaxes.has(Syntaxes::NESTED);
+    let is_nested = model.hypothesis.syntaxes.has(Syntaxes::NESTED);
     is_nested.then_some("the expressions do not look into a JSON or logfmt record that is a string in another record")
 }

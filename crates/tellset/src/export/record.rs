@@ -2,13 +2,15 @@
 //!
 //! Members come in any order, so a structured record is a repeated choice among its members.
 
-use serde_bytes::ByteBuf;
+use tellset_mine::summary::Syntaxes;
+use tellset_mine::template::Template;
+use tellset_mine::template::spelling::HeaderShape;
+use tellset_text::grammar::{Kind, cues};
 
-use super::message::Message;
-use super::notation::{Gap, Notation};
-use super::spelling::{HeaderShape, Syntaxes};
+use super::escaping::{Escaping, Whitespace};
+use super::message::MessagePattern;
 use super::{Groups, header, values};
-use crate::{Kind, Model, Template, cues};
+use crate::model::Model;
 
 /// The content of a string in double quotes.
 const STRING: &str = r#"(?:[^"\\]|\\.)*"#;
@@ -16,7 +18,7 @@ const STRING: &str = r#"(?:[^"\\]|\\.)*"#;
 /// The start of an object, up to its first value.
 const OPENING: &str = r#"(?:\{\s*"[^"]*"\s*:\s*)?"#;
 
-type Keys = [(ByteBuf, String)];
+type Keys = [(Vec<u8>, String)];
 
 /// One way in which the records of a template may be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,16 +28,16 @@ pub(super) enum Syntax {
     Logfmt,
 }
 
-pub(super) struct Line<'a> {
+pub(super) struct LinePattern<'a> {
     pub model: &'a Model,
     pub template: &'a Template,
-    pub message: &'a Message<'a>,
+    pub message: &'a MessagePattern<'a>,
     pub shape: &'a HeaderShape,
 }
 
-impl Line<'_> {
+impl LinePattern<'_> {
     fn has(&self, syntax: Syntaxes) -> bool {
-        self.model.summary.syntaxes.has(syntax)
+        self.model.hypothesis.syntaxes.has(syntax)
     }
 
     /// The header's keys that a container runtime's prefix stands for, and the others.
@@ -80,7 +82,7 @@ impl Line<'_> {
         follows_text: bool,
         groups: &mut Groups<'_>,
     ) -> String {
-        let raw = Notation {
+        let raw = Escaping {
             is_escaped: false,
             has_colours: self.has(Syntaxes::COLOURS),
         };
@@ -90,7 +92,7 @@ impl Line<'_> {
             let (time, stream) = (groups.header(time, r"\S+"), groups.header(stream, "[a-z]+"));
             out += &format!("{time} {stream} [FP]");
         }
-        out += &raw.gap(Gap::Maybe);
+        out += &raw.gap(Whitespace::Maybe);
         if syntax == Syntax::Plain || follows_text {
             out += &header::expression(self, raw, groups);
         }
@@ -99,14 +101,14 @@ impl Line<'_> {
         } else {
             out += &self.members(syntax, !follows_text, raw, groups);
         }
-        out + &raw.gap(Gap::Maybe) + "$"
+        out + &raw.gap(Whitespace::Maybe) + "$"
     }
 
     fn members(
         &self,
         syntax: Syntax,
         holds_header: bool,
-        raw: Notation,
+        raw: Escaping,
         groups: &mut Groups<'_>,
     ) -> String {
         let is_json = syntax == Syntax::Json;
@@ -118,7 +120,7 @@ impl Line<'_> {
             }
         };
         let value = if is_json { json_value } else { logfmt_value };
-        let literal = |key: &[u8]| Notation::default().literal(key);
+        let literal = |key: &[u8]| Escaping::default().literal(key);
         let mut members = Vec::new();
         for (key, field) in self.message.keys() {
             let kind = field.map_or(Kind::Text, |field| self.template.fields[field].kind);
@@ -186,7 +188,7 @@ impl Line<'_> {
         match &self.model.settings().message_key {
             Some(path) => {
                 let names = [path.as_str(), path.rsplit('.').next().unwrap_or(path)];
-                let [path, last] = names.map(|name| Notation::default().literal(name.as_bytes()));
+                let [path, last] = names.map(|name| Escaping::default().literal(name.as_bytes()));
                 format!("(?:{path}|{last})")
             }
             None => format!("(?i:{})", values::cue_words(cues::MESSAGE_KEY)),
@@ -198,14 +200,14 @@ impl Line<'_> {
         syntax: Syntax,
         holds_header: bool,
         trace: Option<&String>,
-        raw: Notation,
+        raw: Escaping,
         groups: &mut Groups<'_>,
     ) -> String {
-        let escaped = Notation {
+        let escaped = Escaping {
             is_escaped: true,
             ..raw
         };
-        let space = escaped.gap(Gap::Maybe);
+        let space = escaped.gap(Whitespace::Maybe);
         let mut text = space.clone();
         if holds_header {
             text += &header::expression(self, escaped, groups);
@@ -241,10 +243,10 @@ impl Reach {
 }
 
 /// Makes a group of an expression: the field's own or, if told so, its spare.
-type Capture<'a> = &'a mut dyn FnMut(&str, bool) -> String;
+type Grouping<'a> = &'a mut dyn FnMut(&str, bool) -> String;
 
 /// A value, captured without its quotes.
-fn json_value(reach: Reach, capture: Capture<'_>) -> String {
+fn json_value(reach: Reach, capture: Grouping<'_>) -> String {
     let mut choices = format!("{STRING}?");
     if reach == Reach::Any {
         // Two levels of brackets are counted. A deeper group ends where the rest then matches.
@@ -257,7 +259,7 @@ fn json_value(reach: Reach, capture: Capture<'_>) -> String {
 
 /// No expression can look back at whether a quote opened the value, so one that may be bare must
 /// end before the next ` key=`. A quoted value with such text in it goes to a spare group.
-fn logfmt_value(reach: Reach, capture: Capture<'_>) -> String {
+fn logfmt_value(reach: Reach, capture: Grouping<'_>) -> String {
     let (word, words) = (r#"(?:[^\s"\\]|\\.)*"#, r#"(?:[^="\\]|\\.)*"#);
     let phrase = format!(r"{word}(?:\s{words}?)??");
     match reach {

@@ -4,9 +4,7 @@
 //! already tell a template from all others, `\S+` does as well and is easier to read.
 
 use foldhash::HashMap;
-
-use crate::Template;
-use crate::template::Element;
+use tellset_mine::template::{Element, Template};
 
 /// More templates than this with one beginning all count as rivals, so that time stays linear.
 const CROWD: usize = 256;

@@ -4,10 +4,10 @@
 
 use std::sync::LazyLock;
 
-use super::notation::Notation;
-use super::spelling::Content;
-use crate::Kind;
-use crate::cues;
+use tellset_mine::template::spelling::Content;
+use tellset_text::grammar::{Kind, cues, time};
+
+use super::escaping::Escaping;
 
 /// Classes of the characters that end a part of a token. Only the first leaves out digits.
 const NOT_LETTER: &str = r"\x00-#%-,/-?\[-^`{-~";
@@ -23,63 +23,41 @@ const HEX_WORD: &str = "[a-f]{8,}|a{4,}|b{4,}|c{4,}|d{4,}|e{4,}|f{4,}";
 
 /// The words that have any of `flags`, as choices.
 pub(super) fn cue_words(flags: u32) -> String {
-    let words = cues::words(flags).map(|word| Notation::default().literal(word.as_bytes()));
+    let words = cues::words(flags).map(|word| Escaping::default().literal(word.as_bytes()));
     words.collect::<Vec<_>>().join("|")
 }
 
 static NOTHING: LazyLock<String> = LazyLock::new(|| cue_words(cues::NOTHING));
 static VALUE_WORDS: LazyLock<String> = LazyLock::new(|| cue_words(cues::NOTHING | cues::BOOLEAN));
-static ZONE: LazyLock<String> = LazyLock::new(|| {
-    let names = cue_words(cues::ZONE).to_uppercase();
-    format!(r"(?:Z| ?[-+][0-9]+(?::[0-9]+)?)?(?: +(?:{names})\b){{0,2}}")
-});
+static TIMES: LazyLock<[String; 5]> =
+    LazyLock::new(|| time::Notation::ALL.map(time::Notation::regex));
 
 /// Choices for the times that `content` has held.
 pub(super) fn times(content: Content) -> Vec<String> {
-    let zone = &*ZONE;
-    let clock = format!("[0-9]+:[0-9]+:[0-9]+(?:[.,:][0-9]+)?{zone}");
-    let (then, name) = ("(?:,? +|[:T-])", "[A-Z][A-Za-z]{2,8}");
-    let choices = [
-        (
-            Content::ISO_TIME,
-            format!("[0-9-]+T[0-9]+(?:[:.,][0-9]+)+{zone}"),
-        ),
-        (
-            Content::DASHED_TIME,
-            format!("[0-9]+(?:-[0-9]+){{1,2}}(?:{then}{clock}|-[0-9.]+)?"),
-        ),
-        (Content::SLASHED_TIME, format!("[0-9/]+{then}{clock}")),
-        (Content::CLOCK, clock.clone()),
-        (
-            Content::OTHER_TIME,
-            format!(
-                "(?:{name},? +){{0,2}}(?:[0-9][0-9A-Za-z./-]*{then})(?:{name},? +)?(?:[0-9]+,? +)?\
-                 {clock}(?: +[0-9]{{4}}\\b)?|(?:{name},? +){{0,2}}[0-9]+,? +(?:{name},? +)?[0-9]+\
-                 |[0-9]+T[0-9]+Z|[0-9.]+-[0-9.]+"
-            ),
-        ),
-    ];
-    let held = choices.into_iter().filter(|choice| content.has(choice.0));
-    held.map(|choice| choice.1).collect()
+    let held = time::Notation::ALL
+        .into_iter()
+        .filter(|&escaping| content.has(Content::time(escaping)));
+    held.map(|escaping| TIMES[escaping as usize].clone())
+        .collect()
 }
 
 /// A URL or a path, with its query.
-fn location(notation: Notation) -> String {
-    let slash = if notation.is_escaped {
+fn location(escaping: Escaping) -> String {
+    let slash = if escaping.is_escaped {
         r"(?:/|\\[\\/])"
     } else {
         r"[/\\]"
     };
-    let [url, path, query] = [NOT_URL, NOT_PATH, NOT_QUERY].map(|end| notation.token_char(end));
-    let word = notation.word_char(NOT_WORD);
+    let [url, path, query] = [NOT_URL, NOT_PATH, NOT_QUERY].map(|end| escaping.token_char(end));
+    let word = escaping.word_char(NOT_WORD);
     format!(
         r"(?:(?:{SCHEME}):[.0-9_a-z-]*{slash}(?:{url}|\[[,-:A-Z_a-z]*\])*|~?{word}*{slash}{path}*(?:'[A-Za-z]{path}*)?)(?:\?{query}+)?"
     )
 }
 
 /// One word or value. Right of `=`, words with signs between them are one too.
-pub(super) fn token(is_assigned: bool, notation: Notation) -> String {
-    let (word, location) = (notation.word_char(NOT_WORD), location(notation));
+pub(super) fn token(is_assigned: bool, escaping: Escaping) -> String {
+    let (word, location) = (escaping.word_char(NOT_WORD), location(escaping));
     let joined = if is_assigned {
         format!("[':+*#|][A-Za-z](?:{word}|/)*")
     } else {
@@ -89,21 +67,21 @@ pub(super) fn token(is_assigned: bool, notation: Notation) -> String {
 }
 
 /// One value of type `kind`.
-pub(super) fn value(kind: Kind, is_assigned: bool, notation: Notation) -> String {
+pub(super) fn value(kind: Kind, is_assigned: bool, escaping: Escaping) -> String {
     let typed = match kind {
         Kind::Integer => "[-+]?[0-9]+".to_owned(),
         Kind::Float => r"[-+]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+][0-9]+)?".to_owned(),
-        Kind::Duration | Kind::Size if !notation.is_escaped => {
+        Kind::Duration | Kind::Size if !escaping.is_escaped => {
             "[-+]?(?:[0-9.]+[A-Za-zµμ]+)+".to_owned()
         }
         Kind::Ip => format!(r"[-+]?[0-9]+(?:\.[0-9]+){{3}}|{HEX_GROUPS}"),
         Kind::Uuid => "[0-9A-Fa-f-]{36}".to_owned(),
-        Kind::Path => location(notation),
-        _ if is_assigned => return token(true, notation),
+        Kind::Path => location(escaping),
+        _ if is_assigned => return token(true, escaping),
         _ => {
-            let [letter, word] = [NOT_LETTER, NOT_WORD].map(|end| notation.word_char(end));
+            let [letter, word] = [NOT_LETTER, NOT_WORD].map(|end| escaping.word_char(end));
             let numbered = format!(r"\+?{letter}*[0-9]{word}*(?:'[A-Za-z]+)?{EXPONENT}");
-            let (location, words) = (location(notation), &*VALUE_WORDS);
+            let (location, words) = (location(escaping), &*VALUE_WORDS);
             return format!("{location}|{HEX_GROUPS}|{numbered}|(?i:{words}|{HEX_WORD})");
         }
     };

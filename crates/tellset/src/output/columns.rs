@@ -3,9 +3,12 @@
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
+use tellset_mine::template::{Field, Template, TemplateId};
+use tellset_text::grammar::{Kind, names};
 
 use super::jsonl::push_string;
-use crate::{Field, Kind, Model, Record, Template, TemplateId, naming};
+use crate::model::Model;
+use crate::parse::Record;
 
 /// Rarer field names share the column `other`, so that rows stay short however many there are.
 const MOST_FIELD_COLUMNS: usize = 256;
@@ -60,7 +63,7 @@ impl Columns {
         let mut fields = [header, &common].concat();
         let mut fixed = [LEADING, TRAILING].map(|names| names.map(str::to_owned));
         let names = fields.iter_mut().map(|field| &mut field.name);
-        naming::make_unique(fixed.as_flattened_mut().iter_mut().chain(names));
+        names::make_unique(fixed.as_flattened_mut().iter_mut().chain(names));
         Self {
             fields,
             of_header: header.iter().map(|f| f.name.clone()).zip(0..).collect(),

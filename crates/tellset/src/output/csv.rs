@@ -1,9 +1,12 @@
 //! Rows as comma-separated values that are safe to open in a spreadsheet.
 
-use super::Rows;
+use tellset_mine::template::TemplateId;
+use tellset_text::grammar::to_inert_text;
+
+use super::RowWriter;
 use super::columns::{Columns, raw_if_needed};
-use crate::template::to_inert_text;
-use crate::{Model, Record, TemplateId};
+use crate::model::Model;
+use crate::parse::Record;
 
 pub(super) struct Csv {
     columns: Columns,
@@ -46,17 +49,27 @@ fn cell(text: &[u8], out: &mut Vec<u8>) {
         out.extend_from_slice(text);
     } else {
         let text = to_inert_text(text);
-        let quote = text.contains(['"', ',', ';', '\t', '\r', '\n']);
-        let quote = quote.then_some(b'"');
-        out.extend(quote);
-        out.extend(needs_guard(&text).then_some(b'\''));
-        for piece in text.split_inclusive('"') {
-            out.extend_from_slice(piece.as_bytes());
-            out.extend(piece.ends_with('"').then_some(b'"'));
-        }
-        out.extend(quote);
+        write_quoted(
+            &if needs_guard(&text) {
+                format!("'{text}").into()
+            } else {
+                text
+            },
+            out,
+        );
     }
     out.push(b',');
+}
+
+/// Spreadsheets also split at semicolons and tabs.
+fn write_quoted(text: &str, out: &mut Vec<u8>) {
+    if !text.contains(['"', ',', ';', '\t', '\r', '\n']) {
+        return out.extend_from_slice(text.as_bytes());
+    }
+    let start = out.len() + 1;
+    out.resize(start + 2 * text.len() + 1, b'"');
+    let (_, _, written) = csv_core::quote(text.as_bytes(), &mut out[start..], b'"', b'\\', true);
+    out.truncate(start + written + 1);
 }
 
 fn skip_cells(count: usize, out: &mut Vec<u8>) {
@@ -68,7 +81,7 @@ fn end_row(out: &mut Vec<u8>) {
     out.push(b'\n');
 }
 
-impl Rows for Csv {
+impl RowWriter for Csv {
     fn start(&mut self, out: &mut Vec<u8>) {
         for name in self.columns.names(!self.files.is_empty()) {
             cell(name.as_bytes(), out);

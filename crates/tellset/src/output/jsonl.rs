@@ -2,10 +2,13 @@
 
 use std::io::{self, Write};
 
-use super::Rows;
-use crate::{Kind, Model, Record, to_text};
+use tellset_text::grammar::{Kind, to_text};
 
-/// Readers that hold numbers as doubles would change a longer integer.
+use super::RowWriter;
+use crate::model::Model;
+use crate::parse::Record;
+
+/// Access that hold numbers as doubles would change a longer integer.
 const LONGEST_NUMBER: usize = 15;
 
 /// The parts of a row that depend only on its template, ready to copy.
@@ -124,7 +127,7 @@ fn push_member(name: &str, text: &[u8], out: &mut Vec<u8>) {
     push_string(text, out);
 }
 
-impl Rows for Jsonl<'_> {
+impl RowWriter for Jsonl<'_> {
     fn row(&mut self, record: &Record<'_>, out: &mut Vec<u8>) {
         // One test of the line spares a test of each name and value.
         let all_plain = is_plain(record.all_text());

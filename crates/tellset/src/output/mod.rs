@@ -11,11 +11,16 @@ mod templates;
 
 use std::io::{self, Write};
 
+use tellset_mine::template::TemplateId;
+use tellset_text::input::{Progress, Source};
+
+use crate::error::{Error, Result};
+use crate::model::Model;
+use crate::parse::{Masking, Record};
+
 #[cfg(feature = "arrow")]
 pub use arrow::{Batcher, each_batch};
 pub use templates::{ModelJson, TemplateJson};
-
-use crate::{Error, Model, Progress, Record, Result, Source, TemplateId};
 
 /// Rows are handed to the writer in pieces of about this size.
 const BUFFER_BYTES: usize = 128 << 10;
@@ -47,7 +52,7 @@ pub struct Totals {
 }
 
 /// Turns records into the bytes of one format.
-trait Rows {
+trait RowWriter {
     fn start(&mut self, _out: &mut Vec<u8>) {}
     fn row(&mut self, record: &Record<'_>, out: &mut Vec<u8>);
     fn finish(&mut self, _lines: u64, _out: &mut Vec<u8>) {}
@@ -63,7 +68,7 @@ pub fn write_rows(
     out: &mut dyn Write,
 ) -> Result<Totals> {
     let names = file_names(sources);
-    let mut rows: Box<dyn Rows> = match format {
+    let mut rows: Box<dyn RowWriter> = match format {
         Format::Jsonl => Box::new(jsonl::Jsonl::new(model, &names)),
         Format::Csv => Box::new(csv::Csv::new(model, only, names)),
         Format::Template => Box::new(TemplateLines {
@@ -111,7 +116,7 @@ fn visit_records<E: From<Error>>(
     mut visit: impl FnMut(Option<&Record<'_>>) -> Result<(), E>,
 ) -> Result<(Totals, u64), E> {
     let mut totals = Totals::default();
-    let lines = model.parse_with_pauses(sources, progress, |record| {
+    let lines = model.parse_with_pauses(sources, progress, Masking::of(model), |record| {
         let Some(record) = record else {
             return visit(None);
         };
@@ -132,7 +137,7 @@ struct TemplateLines {
     keeps_blanks: bool,
 }
 
-impl Rows for TemplateLines {
+impl RowWriter for TemplateLines {
     fn row(&mut self, record: &Record<'_>, out: &mut Vec<u8>) {
         self.finish(record.overall_line - 1, out);
         for _ in 0..record.lines {

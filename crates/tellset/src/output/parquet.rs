@@ -9,10 +9,13 @@ use parquet::arrow::ArrowWriter;
 use parquet::basic::{Compression, Encoding};
 use parquet::errors::ParquetError;
 use parquet::file::properties::WriterProperties;
+use tellset_mine::template::TemplateId;
+use tellset_text::input::{Progress, Source};
 
 use super::arrow::BATCH_ROWS;
 use super::{Totals, each_batch};
-use crate::{Error, Model, Progress, Result, Source, TemplateId};
+use crate::error::{Error, Result};
+use crate::model::Model;
 
 /// A row group is held in memory until it has about this many bytes.
 const ROW_GROUP_BYTES: usize = 32 << 20;

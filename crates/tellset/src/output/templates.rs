@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use tellset_mine::template::{Field, Template, TemplateId};
+use tellset_text::grammar::Level;
 
-use crate::{Field, Level, Model, Template, TemplateId};
+use crate::model::Model;
 
 /// A template, ready for `serde`.
 #[derive(Debug, Serialize)]

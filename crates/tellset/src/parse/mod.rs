@@ -2,31 +2,61 @@
 
 mod plan;
 mod record;
+#[cfg(test)]
+mod tests;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::chunks::{Chunk, Feed, Origin};
-use crate::form::{self, Tag};
-use crate::header::word_class;
-use crate::lex::{Lexer, Token};
-use crate::miner::Shares;
-use crate::records::{Records, Sink};
-use crate::scan::{Line, Span};
-use crate::{Kind, Model, Options, Progress, Result, Source, Template};
-use plan::{Expectation, Plan, Reading};
+use plan::{Expectation, ParsePlan, Reading};
+use record::RecordValues;
+use tellset_mine::header::word_class;
+use tellset_mine::hypothesis::Hypothesis;
+use tellset_mine::template::Template;
+use tellset_text::grammar::Kind;
+use tellset_text::grammar::secrets::Secrets;
+use tellset_text::input::{Progress, Source};
+use tellset_text::lex::form::Tag;
+use tellset_text::lex::{Lexer, Token, form, secrets_in};
+use tellset_text::records::chunks::{Chunk, Feed, Origin};
+use tellset_text::records::{RecordReader, Sink};
+use tellset_text::scan::{Line, Span};
+
+use crate::error::{Error, Result};
+use crate::model::{Model, Options, Shares};
+
 pub use record::Record;
-use record::Values;
 
 /// Reads records with a model. It caches what it works out, so keep it for the next text.
 pub struct Parser {
-    records: Records<Arc<Plan>>,
-    values: Values,
+    records: RecordReader<Arc<ParsePlan>>,
+    values: RecordValues,
+    masking: Masking,
+}
+
+/// Which secrets a parser masks.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Masking {
+    Nothing,
+    /// Those values that only the text around them shows to be secrets. This is quick, and is for a
+    /// caller that masks the little text that it shows.
+    ByContext,
+    All,
+}
+
+impl Masking {
+    pub(crate) fn of(model: &Model) -> Self {
+        if model.secrets == Some(Secrets::Masked) {
+            Self::All
+        } else {
+            Self::Nothing
+        }
+    }
 }
 
 /// The record that is being read.
 struct Open {
-    plan: Arc<Plan>,
+    plan: Arc<ParsePlan>,
     reading: Option<usize>,
     flagged: bool,
     raw: Range<usize>,
@@ -34,10 +64,11 @@ struct Open {
 }
 
 struct Emitting<'a, F> {
-    model: &'a Model,
+    hypothesis: &'a Hypothesis,
+    masking: Masking,
     text: &'a [u8],
     origin: Origin,
-    values: &'a mut Values,
+    values: &'a mut RecordValues,
     /// The current line: its place in the text, and its number.
     raw: Range<usize>,
     line: u64,
@@ -47,31 +78,35 @@ struct Emitting<'a, F> {
 
 impl Model {
     /// Calls `visit` with each record of `sources`, in order, until it fails.
-    pub fn parse<E: From<crate::Error>>(
+    pub fn parse<E: From<Error>>(
         &self,
         sources: &[Source],
         progress: &Progress,
         mut visit: impl FnMut(&Record<'_>) -> Result<(), E>,
     ) -> Result<u64, E> {
-        self.parse_with_pauses(sources, progress, |record| {
+        self.parse_with_pauses(sources, progress, Masking::of(self), |record| {
             record.map_or(Ok(()), &mut visit)
         })
     }
 
     /// As [`parse`](Self::parse), and calls `visit` with `None` before it may wait for input.
-    pub(crate) fn parse_with_pauses<E: From<crate::Error>>(
+    pub(crate) fn parse_with_pauses<E: From<Error>>(
         &self,
         sources: &[Source],
         progress: &Progress,
+        masking: Masking,
         mut visit: impl FnMut(Option<&Record<'_>>) -> Result<(), E>,
     ) -> Result<u64, E> {
         let (mut feed, mut chunk, mut parser) = (
-            Feed::new(sources, &self.rules, progress),
+            Feed::new(sources, &self.hypothesis.overrides, progress),
             Chunk::default(),
-            Parser::new(self),
+            Parser {
+                masking,
+                ..Parser::new(self)
+            },
         );
         feed.is_live = true;
-        while feed.next(&mut chunk)? {
+        while feed.next(&mut chunk).map_err(Error::from)? {
             let mut outcome = Ok(());
             parser.read_at(self, chunk.text(), chunk.origin, |record| {
                 if outcome.is_ok() {
@@ -90,7 +125,7 @@ impl Model {
         Parser::new(self).read(self, text.as_ref(), |record| {
             found = found.or(record.template_number())
         });
-        found.map(|number| &self.templates[number])
+        found.map(|number| &self.templates()[number])
     }
 
     /// Whether a template covers the record `text`.
@@ -103,11 +138,12 @@ impl Parser {
     /// A parser for `model`, and for no other.
     pub fn new(model: &Model) -> Self {
         Self {
-            records: Records::new(
-                model.rules.clone(),
+            records: RecordReader::new(
+                model.hypothesis.overrides.clone(),
                 Shares::of(Options::DEFAULT_MEMORY, 1).cache,
             ),
-            values: Values::default(),
+            values: RecordValues::default(),
+            masking: Masking::of(model),
         }
     }
 
@@ -124,7 +160,8 @@ impl Parser {
         visit: impl FnMut(&Record<'_>),
     ) {
         let mut sink = Emitting {
-            model,
+            hypothesis: &model.hypothesis,
+            masking: self.masking,
             text,
             origin,
             values: &mut self.values,
@@ -143,9 +180,15 @@ impl<F: FnMut(&Record<'_>)> Emitting<'_, F> {
     #[inline]
     fn emit(&mut self) {
         let Some(open) = self.open.take() else { return };
-        let raw = &self.text[open.raw];
+        let masked;
+        let raw = if self.masking == Masking::All {
+            masked = Secrets::Masked.shown(&self.text[open.raw]);
+            &masked
+        } else {
+            &self.text[open.raw]
+        };
         (self.visit)(&Record {
-            model: self.model,
+            hypothesis: self.hypothesis,
             plan: &open.plan,
             reading: open.reading.map(|reading| &open.plan.readings[reading]),
             values: self.values,
@@ -160,21 +203,21 @@ impl<F: FnMut(&Record<'_>)> Emitting<'_, F> {
 }
 
 impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
-    type Plan = Arc<Plan>;
+    type Plan = Arc<ParsePlan>;
 
     #[inline]
     fn next_line(&mut self, raw: Range<usize>) {
         (self.raw, self.line) = (raw, self.line + 1);
     }
 
-    fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Arc<Plan> {
-        let mut plan = Arc::new(Plan::new(self.model, lexer));
+    fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Arc<ParsePlan> {
+        let mut plan = Arc::new(ParsePlan::new(self.hypothesis, line, lexer));
         self.record(&mut plan, line);
         plan
     }
 
     #[inline]
-    fn record(&mut self, plan: &mut Arc<Plan>, line: &Line<'_>) {
+    fn record(&mut self, plan: &mut Arc<ParsePlan>, line: &Line<'_>) {
         self.emit();
         let fits = |reading: &Reading| {
             reading
@@ -198,6 +241,12 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
         self.values.bytes.extend_from_slice(line.text);
         self.values.ranges.clear();
         self.values.has_escapes = memchr::memchr(b'\\', line.text).is_some();
+        self.values.secrets.clear();
+        if self.masking == Masking::All
+            || self.masking == Masking::ByContext && plan.secret_hint.applies(line)
+        {
+            self.values.secrets = secrets_in(line);
+        }
         let is_rewritten = line.text.as_ptr() != self.text[self.raw.start..].as_ptr();
         let header = plan.header.iter().map(|field| &field.1);
         for place in header
@@ -217,18 +266,22 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
 
     fn free_tokens(
         &self,
-        plan: &Arc<Plan>,
+        plan: &Arc<ParsePlan>,
         _: &Line<'_>,
         lexer: &Lexer,
         mut found: impl FnMut(&Token),
     ) {
+        // Another lexer's template may match a part of a value, and so only some values.
+        if plan.readings.is_empty() && self.hypothesis.matcher().has_foreign() {
+            return;
+        }
         // Where text departs from nothing, no other value can.
         let is_text = |token: &&Token| token.kind == Some(Kind::Text);
         if plan.readings.iter().all(|reading| !reading.departs) {
             lexer.slots().filter(is_text).for_each(&mut found);
         }
         // The user's header format may have words of its own.
-        if self.model.rules.header.is_some() {
+        if self.hypothesis.overrides.header.is_some() {
             return;
         }
         for (at, atom) in form::atoms(&lexer.form).enumerate() {
@@ -238,7 +291,8 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
                     .tokens
                     .get(at + 1)
                     .is_some_and(|next| atom.depth > 0 && next.tag == Tag::Value);
-            if atom.tag == Tag::Word && !may_be_name && !self.model.matcher.knows(atom.text) {
+            if atom.tag == Tag::Word && !may_be_name && !self.hypothesis.matcher().knows(atom.text)
+            {
                 found(&lexer.tokens[at]);
             }
         }
@@ -247,10 +301,10 @@ impl<F: FnMut(&Record<'_>)> Sink for Emitting<'_, F> {
     #[inline]
     fn can_replace(&self, original: &[u8], line: &Line<'_>, span: Span) -> bool {
         let word = line.slice(span);
-        !self.model.matcher.knows(word) && word_class(word) == word_class(original)
+        !self.hypothesis.matcher().knows(word) && word_class(word) == word_class(original)
     }
 
-    fn continuation(&mut self) {
+    fn continuation(&mut self, _: &Line<'_>, _: Span) {
         if let Some(open) = &mut self.open {
             (open.raw.end, open.lines.end) = (self.raw.end, self.line + 1);
         }

@@ -1,23 +1,13 @@
 //! Works out, once per shape, which template reads a record and where its values are.
 
-use std::ops::Range;
-
-use crate::form::{self, Atom, Tag};
-use crate::generalise::kind_of_atoms;
-use crate::lex::Lexer;
-use crate::matcher::{self, Captures, Fit};
-use crate::scan::Span;
-use crate::template::{Affixes, Piece};
-use crate::{Kind, Level, Model, Template};
-
-/// Where a line has a value.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Place {
-    pub(super) span: Span,
-    pub(super) escaped: bool,
-    /// A level that is the first letter of a token.
-    pub(super) initial_only: bool,
-}
+use tellset_mine::hypothesis::Hypothesis;
+use tellset_mine::matcher::{Capture, Captures, Fit, LineMessage};
+use tellset_mine::summary::embeddings::Affixes;
+use tellset_mine::template::{Piece, Template};
+use tellset_text::grammar::{Kind, Level};
+use tellset_text::lex::form::{Atom, Tag};
+use tellset_text::lex::{Lexer, SecretHint, form};
+use tellset_text::scan::{Line, Span};
 
 /// Something that the records of a template have kept to, and that a shape does not guarantee.
 #[derive(Clone, Debug)]
@@ -35,7 +25,7 @@ pub(super) struct Reading {
     /// Tokens that must be as in the template.
     pub(super) fixed: Vec<(Span, Box<[u8]>)>,
     /// One per variable.
-    pub(super) values: Vec<Place>,
+    pub(super) values: Vec<Capture>,
     /// For each field, which of `values` is its own: that of its first variable without affixes.
     pub(super) origins: Vec<usize>,
     pub(super) expectations: Vec<Expectation>,
@@ -45,41 +35,22 @@ pub(super) struct Reading {
 
 /// How to read the records of one shape.
 #[derive(Debug)]
-pub(crate) struct Plan {
-    pub(super) header: Vec<(String, Place)>,
+pub(crate) struct ParsePlan {
+    pub(super) header: Vec<(String, Capture)>,
     pub(super) level: Option<Level>,
-    pub(super) message: Place,
+    pub(super) message: Capture,
     /// The first whose fixed tokens fit applies.
     pub(super) readings: Vec<Reading>,
     /// How many atoms the header has.
     pub(super) header_len: usize,
+    pub(super) secret_hint: SecretHint,
 }
 
-fn place(lexer: &Lexer, atoms: Range<usize>) -> Place {
-    match &lexer.tokens[atoms] {
-        [] => Place::default(),
-        [only] => Place {
-            span: only.span,
-            escaped: only.escaped,
-            initial_only: only.is_initial(),
-        },
-        // The keys of a structured record are sorted, so the first token need not come first.
-        tokens => {
-            let (start, end) = tokens.iter().fold((u32::MAX, 0), |(start, end), token| {
-                (start.min(token.span.start), end.max(token.span.end))
-            });
-            Place {
-                span: Span { start, end },
-                ..Place::default()
-            }
-        }
-    }
-}
-
-impl Plan {
-    pub(super) fn new(model: &Model, lexer: &Lexer) -> Self {
+impl ParsePlan {
+    pub(super) fn new(hypothesis: &Hypothesis, line: &Line<'_>, lexer: &Lexer) -> Self {
         let atoms: Vec<Atom<'_>> = form::atoms(&lexer.form).collect();
-        let split = model.header.split(model.rules.header.as_ref(), &atoms);
+        let split = hypothesis.split(&atoms);
+        let place = |at: std::ops::Range<usize>| Capture::of(&atoms[at.clone()], &lexer.tokens[at]);
         let message = &atoms[split.message..];
         let text_end = split.message
             + message
@@ -87,21 +58,23 @@ impl Plan {
                 .take_while(|atom| atom.tag != Tag::Key)
                 .count();
 
+        let in_line = LineMessage {
+            shape: line.shape,
+            atoms: message,
+            tokens: &lexer.tokens[split.message..],
+        };
         let (mut readings, mut captures) = (Vec::<Reading>::new(), Captures::new());
         'search: for fit in [Fit::Exact, Fit::Words, Fit::Loose] {
-            let candidates = model.matcher.candidates(message, fit).into_iter();
-            for number in candidates.filter(|&number| fit.suits(&model.templates[number].elements))
-            {
-                if matcher::matches(
-                    &model.templates[number].elements,
-                    message,
-                    fit,
-                    &mut captures,
-                ) {
-                    captures.iter_mut().for_each(|range| {
-                        *range = range.start + split.message..range.end + split.message
-                    });
-                    let reading = Reading::new(&model.templates[number], &captures, &atoms, lexer);
+            let candidates = hypothesis
+                .matcher()
+                .candidates_in_line(message, line.shape, fit)
+                .into_iter();
+            for number in candidates {
+                let template = &hypothesis.templates()[number];
+                if fit.suits(&template.elements)
+                    && let Some(held) = in_line.capture(template, fit, &mut captures)
+                {
+                    let reading = Reading::new(template, held);
                     let is_final = reading.fixed.is_empty();
                     readings.push(Reading {
                         template: number,
@@ -117,11 +90,12 @@ impl Plan {
         Self {
             level: split.level(&atoms),
             header_len: split.message,
-            message: place(lexer, split.message..text_end),
+            secret_hint: lexer.secret_hint(line),
+            message: place(split.message..text_end),
             header: split
                 .fields
                 .into_iter()
-                .map(|(name, atoms)| (name, place(lexer, atoms)))
+                .map(|(name, atoms)| (name, place(atoms)))
                 .collect(),
             readings,
         }
@@ -129,29 +103,26 @@ impl Plan {
 }
 
 impl Reading {
-    fn new(template: &Template, captures: &Captures, atoms: &[Atom<'_>], lexer: &Lexer) -> Self {
+    /// `held` has one capture for each fixed token and variable.
+    fn new(template: &Template, held: Vec<Capture>) -> Self {
         let mut reading = Self::default();
-        for (element, range) in template.elements.iter().zip(captures) {
+        let holes = template
+            .elements
+            .iter()
+            .filter(|element| !matches!(element.piece, Piece::Constant(..)));
+        for (element, capture) in holes.zip(held) {
             if let Piece::Fixed(text) = &element.piece {
-                reading
-                    .fixed
-                    .push((lexer.tokens[range.start].span, text.clone()));
+                reading.fixed.push((capture.span, text.clone()));
             }
             let Some(field) = element.field else { continue };
-            reading.values.push(place(lexer, range.clone()));
-            let expected = template.fields[field].kind;
-            match &lexer.tokens[range.clone()] {
+            reading.values.push(capture);
+            match (template.fields[field].kind, capture.kind) {
                 // A field that has never had a value expects nothing.
-                _ if matches!(expected, Kind::Text | Kind::Empty) => {}
-                [only] if only.kind.is_none() => reading
+                (Kind::Text | Kind::Empty, _) => {}
+                (expected, None) => reading
                     .expectations
-                    .push(Expectation::Kind(only.span, expected)),
-                tokens => {
-                    reading.departs |= !expected
-                        .admits(kind_of_atoms(&atoms[range.clone()], || {
-                            tokens[0].kind.unwrap_or(Kind::Text)
-                        }))
-                }
+                    .push(Expectation::Kind(capture.span, expected)),
+                (expected, Some(kind)) => reading.departs |= !expected.admits(kind),
             }
         }
         reading.expect_agreements(template);

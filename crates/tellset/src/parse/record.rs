@@ -3,20 +3,25 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::plan::{Place, Plan, Reading};
-use crate::lex::rewrite;
-use crate::scan::Line;
-use crate::{Field, Level, Model, Template};
+use tellset_mine::hypothesis::Hypothesis;
+use tellset_mine::matcher::Capture;
+use tellset_mine::template::{Field, Template};
+use tellset_text::grammar::{Level, secrets};
+use tellset_text::lex::rewrite;
+use tellset_text::scan::Line;
+
+use super::plan::{ParsePlan, Reading};
 
 /// One record, read with a model.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
-    pub(super) model: &'a Model,
-    pub(super) plan: &'a Plan,
+    pub(super) hypothesis: &'a Hypothesis,
+    pub(super) plan: &'a ParsePlan,
     pub(super) reading: Option<&'a Reading>,
     /// The header's values, the message, then the variables' values.
-    pub(super) values: &'a Values,
+    pub(super) values: &'a RecordValues,
     /// The record as written, with its continuation lines and without its last line break.
+    /// If the model masks secrets, so does this.
     pub raw: &'a [u8],
     /// Its first line, from 1, within its source.
     pub line: u64,
@@ -31,23 +36,29 @@ pub struct Record<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Values {
+pub(super) struct RecordValues {
     /// The line, then those values that are not as the line has them.
     pub(super) bytes: Vec<u8>,
     pub(super) ranges: Vec<Range<usize>>,
     /// Whether the line has a backslash.
     pub(super) has_escapes: bool,
+    /// Where the line has secrets that are to be masked.
+    pub(super) secrets: Vec<Range<usize>>,
 }
 
-impl Values {
+impl RecordValues {
     #[inline]
     fn get(&self, index: usize) -> &[u8] {
         &self.bytes[self.ranges[index].clone()]
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, place: &Place, line: &Line<'_>, is_rewritten: bool) {
-        if is_rewritten || place.escaped && self.has_escapes || place.initial_only {
+    pub(super) fn push(&mut self, place: &Capture, line: &Line<'_>, is_rewritten: bool) {
+        if is_rewritten
+            || place.escaped && self.has_escapes
+            || place.initial_only
+            || !self.secrets.is_empty()
+        {
             return self.push_changed(place, line, is_rewritten);
         }
         self.ranges
@@ -55,16 +66,26 @@ impl Values {
     }
 
     #[inline(never)]
-    pub(super) fn push_changed(&mut self, place: &Place, line: &Line<'_>, is_rewritten: bool) {
+    pub(super) fn push_changed(&mut self, place: &Capture, line: &Line<'_>, is_rewritten: bool) {
         let (start, mut value) = (self.bytes.len(), Cow::Borrowed(line.slice(place.span)));
+        let range = line.offset(place.span.start)..line.offset(place.span.end);
+        if self
+            .secrets
+            .iter()
+            .any(|secret| secrets::overlap(secret, &range))
+        {
+            value = secrets::masked(line.text, range, &self.secrets).into();
+        }
         if is_rewritten && let Cow::Owned(plain) = rewrite::unmarked(&value) {
             value = Cow::Owned(plain);
         }
         match place {
-            Place {
+            Capture {
                 initial_only: true, ..
             } => self.bytes.extend(value.first()),
-            Place { escaped: true, .. } => self.bytes.extend_from_slice(&rewrite::unescape(&value)),
+            Capture { escaped: true, .. } => {
+                self.bytes.extend_from_slice(&rewrite::unescape(&value))
+            }
             _ => self.bytes.extend_from_slice(&value),
         }
         self.ranges.push(start..self.bytes.len());
@@ -75,10 +96,10 @@ impl<'a> Record<'a> {
     /// The template that covers the record, if any does.
     pub fn template(&self) -> Option<&'a Template> {
         self.template_number()
-            .map(|number| &self.model.templates[number])
+            .map(|number| &self.hypothesis.templates()[number])
     }
 
-    /// Where [`Model::templates`] has the record's template.
+    /// Where [`Model::templates`](crate::Model::templates) has the record's template.
     pub fn template_number(&self) -> Option<usize> {
         self.reading.map(|reading| reading.template)
     }

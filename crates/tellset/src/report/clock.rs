@@ -1,8 +1,7 @@
 //! Puts the times of a log's records on one axis.
 
 use serde::Serialize;
-
-use crate::time::{LEAP_YEAR, Time};
+use tellset_text::grammar::time::{LEAP_YEAR, Time};
 
 const DAY: i64 = 86_400_000;
 

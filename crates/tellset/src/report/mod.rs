@@ -18,20 +18,24 @@ mod survey;
 mod timeline;
 mod values;
 
-use std::io::Write;
 use std::path::Path;
 
-use crate::diff::{Diff, Router};
-use crate::store::Readers;
-use crate::{Error, Model, Progress, Record, Result, Source};
-use page::{Page, Row, Side};
+use page::{Page, PageRow, PageSide};
 use survey::Survey;
+use tellset_text::input::{Progress, Source};
+
+use crate::diff::{Diff, Router};
+use crate::error::{Error, Result};
+use crate::files::{Access, OutputFile};
+use crate::model::Model;
+use crate::parse::Record;
 
 /// A page that needs no network. It holds example lines and values, so it is as private as the log.
+/// Secrets are masked, unless the model or the options of the diff reveal them.
 #[derive(Clone, Debug)]
 pub struct Report {
     html: String,
-    readers: Readers,
+    access: Access,
 }
 
 impl Report {
@@ -43,12 +47,12 @@ impl Report {
         let survey = Survey::of(model, counts, sources, progress, route)?;
         let page = Page {
             budget_reached: model.budget_reached(),
-            rows: model.templates().iter().map(Row::of_template).collect(),
-            sides: vec![Side::new(sources, model.lines(), survey)],
+            rows: model.templates().iter().map(PageRow::of_template).collect(),
+            sides: vec![PageSide::new(sources, model.lines(), survey)],
         };
         Ok(Self {
             html: page.html(),
-            readers: Readers::of_sources(sources),
+            access: Access::of_sources(sources),
         })
     }
 
@@ -62,14 +66,14 @@ impl Report {
     ) -> Result<Self> {
         let (reader, router) = (diff.reader(), Router::new(&diff.statements));
         let route = |record: &Record<'_>| router.route(record.template_number()?, record.level());
-        let side = |side: usize, sources: &[Source], lines: u64| -> Result<Side> {
+        let side = |side: usize, sources: &[Source], lines: u64| -> Result<PageSide> {
             let counts = diff.statements.iter().map(|s| [s.before, s.after][side]);
             let survey = Survey::of(&reader, counts, sources, progress, route)?;
-            Ok(Side::new(sources, lines, survey))
+            Ok(PageSide::new(sources, lines, survey))
         };
         let page = Page {
             budget_reached: diff.budget_reached,
-            rows: diff.statements.iter().map(Row::of_statement).collect(),
+            rows: diff.statements.iter().map(PageRow::of_statement).collect(),
             sides: vec![
                 side(0, before, diff.before.lines)?,
                 side(1, after, diff.after.lines)?,
@@ -77,7 +81,7 @@ impl Report {
         };
         Ok(Self {
             html: page.html(),
-            readers: Readers::of_sources(&[before, after].concat()),
+            access: Access::of_sources(&[before, after].concat()),
         })
     }
 
@@ -86,37 +90,15 @@ impl Report {
         &self.html
     }
 
-    /// Fails if `path` is not named as a page is, so that a slip of the hand overwrites no log.
+    /// Fails if saving to `path` would replace a model or what may be a log.
     pub fn check_path(path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        let ending = path.extension().unwrap_or_default().to_ascii_lowercase();
-        let is_vacant = path
-            .metadata()
-            .map_or(true, |m| m.is_file() && m.len() == 0);
-        if is_vacant || ending == "html" || ending == "htm" {
-            return Ok(());
-        }
-        Err(Error::Setting(format!(
-            "{}: this exists and is no .html file. It is left as it is; remove it or save elsewhere",
-            path.display()
-        )))
+        OutputFile::new(path, &[]).map(drop)
     }
 
     /// Writes the page to `path`, all at once, for those who can read its logs.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        let path = path.as_ref();
-        Self::check_path(path)?;
-        let write = || -> std::io::Result<()> {
-            let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-            let draft_name = format!(".tellset-{}-{:p}.html", std::process::id(), self);
-            let folder = path.parent().unwrap_or(&path);
-            let mut draft = self.readers.create(folder, draft_name.as_ref())?;
-            draft.write_all(self.html.as_bytes())?;
-            draft.persist(&path)?;
-            Ok(())
-        };
-        write().map_err(|cause| {
-            Error::Setting(format!("{}: cannot save the page: {cause}", path.display()))
-        })
+        OutputFile::new(path, &[])?
+            .within(self.access)
+            .write(|out| out.write_all(self.html.as_bytes()).map_err(Error::Write))
     }
 }

@@ -1,10 +1,12 @@
 //! Puts the data, the style and the scripts into one file.
 
 use serde::Serialize;
+use tellset_mine::template::{Concern, Field, Part, Template, TemplateId};
+use tellset_text::grammar::Level;
+use tellset_text::input::Source;
 
 use super::survey::Survey;
 use crate::diff::{Statement, Status};
-use crate::{Concern, Field, Level, Part, Source, Template, TemplateId};
 
 const LAYOUT: &str = include_str!("../../templates/report/page.html");
 const STYLE: &str = include_str!("../../templates/report/style.css");
@@ -20,13 +22,13 @@ const SCRIPTS: [&str; 6] = [
 #[derive(Serialize)]
 pub(super) struct Page<'a> {
     pub budget_reached: bool,
-    pub rows: Vec<Row<'a>>,
+    pub rows: Vec<PageRow<'a>>,
     /// One log, or the two sides of a diff.
-    pub sides: Vec<Side>,
+    pub sides: Vec<PageSide>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Side {
+pub(super) struct PageSide {
     sources: Vec<String>,
     lines: u64,
     #[serde(flatten)]
@@ -34,7 +36,7 @@ pub(super) struct Side {
 }
 
 #[derive(Serialize)]
-pub(super) struct Row<'a> {
+pub(super) struct PageRow<'a> {
     id: TemplateId,
     /// Constant text and the names of fields, in turns.
     parts: Vec<String>,
@@ -43,17 +45,17 @@ pub(super) struct Row<'a> {
     concern: Concern,
     first_line: u64,
     #[serde(flatten)]
-    change: Option<Change>,
+    change: Option<RowChange>,
 }
 
 #[derive(Serialize)]
-struct Change {
+struct RowChange {
     status: Status,
     rate: Option<String>,
     remarks: Vec<String>,
 }
 
-impl Side {
+impl PageSide {
     pub fn new(sources: &[Source], lines: u64, survey: Survey) -> Self {
         Self {
             sources: sources.iter().map(Source::name).collect(),
@@ -63,7 +65,7 @@ impl Side {
     }
 }
 
-impl<'a> Row<'a> {
+impl<'a> PageRow<'a> {
     pub fn of_template(template: &'a Template) -> Self {
         let mut parts = vec![String::new()];
         for part in template.parts() {
@@ -85,7 +87,7 @@ impl<'a> Row<'a> {
 
     pub fn of_statement(statement: &'a Statement) -> Self {
         Self {
-            change: Some(Change {
+            change: Some(RowChange {
                 status: statement.status,
                 rate: statement.rate.map(|rate| rate.to_string()),
                 remarks: statement.remarks().collect(),

@@ -3,12 +3,17 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use tellset_text::grammar::cues;
+use tellset_text::grammar::secrets::Secrets;
+use tellset_text::input::{Progress, Source};
 
 use super::clock::Clock;
 use super::examples::Examples;
 use super::timeline::Timelines;
-use super::values::Values;
-use crate::{Model, Progress, Record, Result, Source, cues};
+use super::values::FieldValues;
+use crate::error::Result;
+use crate::model::Model;
+use crate::parse::{Masking, Record};
 
 /// Shared among all fields, so that memory follows neither the log's length nor its variety.
 const COUNTERS: usize = 1 << 19;
@@ -26,8 +31,8 @@ struct Account {
     /// The earliest and the latest time.
     times: Option<(i64, i64)>,
     examples: Examples,
-    fields: Vec<Values>,
-    header: BTreeMap<String, Values>,
+    fields: Vec<FieldValues>,
+    header: BTreeMap<String, FieldValues>,
 }
 
 #[derive(Serialize)]
@@ -69,15 +74,23 @@ impl Survey {
                 .iter()
                 .map(|t| t.fields.len() + model.header_fields().len());
             let limits = Limits {
+                secrets: model.secrets.unwrap_or_default(),
                 counters: (COUNTERS / widths.sum::<usize>().max(1)).clamp(8, 512),
                 example_bytes: (EXAMPLE_BYTES / templates.len().max(1)).clamp(400, 16 << 10),
             };
             let roles = Roles::of(model);
-            model.parse(sources, progress, |record| {
-                if let Some(number) = route(record) {
+            let masking = if limits.secrets == Secrets::Masked {
+                Masking::ByContext
+            } else {
+                Masking::Nothing
+            };
+            model.parse_with_pauses(sources, progress, masking, |record| {
+                if let Some(record) = record
+                    && let Some(number) = route(record)
+                {
                     survey.add(number, record, &roles, &limits);
                 }
-                Ok::<(), crate::Error>(())
+                Ok::<(), crate::error::Error>(())
             })?;
             survey.flush(&limits);
         }
@@ -89,7 +102,7 @@ impl Survey {
         self.by_line.flush();
         for account in &mut self.accounts {
             for values in account.fields.iter_mut().chain(account.header.values_mut()) {
-                values.flush(limits.counters);
+                values.finish(limits.counters, limits.secrets);
             }
         }
     }
@@ -97,7 +110,13 @@ impl Survey {
     fn add(&mut self, number: usize, record: &Record<'_>, roles: &Roles, limits: &Limits) {
         let account = &mut self.accounts[number];
         let examples = &mut account.examples;
-        examples.offer(record, account.seen, account.count, limits.example_bytes);
+        examples.offer(
+            record,
+            account.seen,
+            account.count,
+            limits.example_bytes,
+            limits.secrets,
+        );
         account.seen += 1;
         account.first_line.get_or_insert(record.overall_line);
         self.by_line
@@ -121,7 +140,7 @@ impl Survey {
         }
         for (at, (_, value)) in record.fields().enumerate() {
             if at == account.fields.len() {
-                account.fields.push(Values::default());
+                account.fields.push(FieldValues::default());
             }
             account.fields[at].add(value, limits.counters);
         }
@@ -129,6 +148,7 @@ impl Survey {
 }
 
 struct Limits {
+    secrets: Secrets,
     counters: usize,
     example_bytes: usize,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::Level;
+use tellset_text::grammar::Level;
 
 const MOST_BUCKETS: i64 = 144;
 const BATCH: usize = 1024;

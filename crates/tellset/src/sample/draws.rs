@@ -8,11 +8,12 @@ use std::collections::VecDeque;
 
 use rand::RngExt;
 use tellset_core::generate::{Random, seeded};
+use tellset_text::input::{Progress, Source};
+use tellset_text::records::{Boundaries, Overrides, Start};
 
 use super::stored::Stored;
-use crate::records::{Boundaries, Start};
-use crate::settings::Rules;
-use crate::{Options, Progress, Result, Source};
+use crate::error::Result;
+use crate::model::Options;
 
 /// How many probes are made at once. It is fixed, so that threads have no bearing on the result.
 const PROBES_PER_ROUND: usize = 1 << 13;
@@ -46,7 +47,7 @@ pub(super) struct Draws<'a> {
 
 impl<'a> Draws<'a> {
     pub fn new(sources: &'a [Source], options: &'a Options, seed: u64) -> Result<Self> {
-        let files: Vec<_> = sources.iter().map(Stored::open).collect::<Result<_>>()?;
+        let files: Vec<_> = sources.iter().map(Stored::open).collect::<Result<_, _>>()?;
         let (mut cells_before, mut cells) = (Vec::new(), 0);
         for file in &files {
             cells_before.push(cells);
@@ -59,7 +60,7 @@ impl<'a> Draws<'a> {
             random: seeded(seed),
             threads: crate::learn::thread_count(sources, options),
             progress: &options.progress,
-            boundaries: Boundaries::new(&Rules::new(&options.settings)?),
+            boundaries: Boundaries::new(&Overrides::new(&options.settings)?),
             hits: VecDeque::new(),
             probes: 0,
             lines_hit: 0,

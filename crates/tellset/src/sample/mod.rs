@@ -16,13 +16,19 @@ mod stored;
 
 use std::fmt;
 
+use draws::Draws;
 use serde_json::{Value, json};
 use tellset_core::Probability;
 use tellset_core::stop::{Coverage, Guarantee, StopRule};
+use tellset_text::input::Source;
+use tellset_text::records::Overrides;
 
+use crate::error::Result;
+use crate::files::Access;
+use crate::learn::Miner;
+use crate::model::{Model, Options, Shares};
 use crate::output::ModelJson;
-use crate::{Miner, Model, Options, Parser, Result, Source};
-use draws::Draws;
+use crate::parse::Parser;
 
 /// What a sample has to certify.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,14 +70,17 @@ pub fn learn(sources: &[Source], options: &Options, sampling: &Sampling) -> Resu
     Options::check_memory(options.memory)?;
     let mut draws = Draws::new(sources, options, sampling.seed)?;
     let mut rule = Coverage::new(sampling.epsilon, sampling.delta);
-    let miner = Miner::new(&options.settings, options.memory)?;
+    let miner = Miner::with_overrides(
+        Overrides::new(&options.settings)?,
+        Shares::of(options.memory, 1),
+        options.details,
+    );
     let (model, total, guarantee) = match certified(miner, &mut draws, &mut rule, sampling.epsilon)?
     {
-        Some(model) => (
-            model.drawn_from(sources),
-            draws.estimated_records(),
-            Some(rule.guarantee()),
-        ),
+        Some(mut model) => {
+            model.provenance.access = Access::of_sources(sources);
+            (model, draws.estimated_records(), Some(rule.guarantee()))
+        }
         None => {
             let model = crate::learn(sources, options)?;
             let total = model.records();
@@ -102,7 +111,7 @@ fn certified(
             miner.end_record();
             miner.add(record);
         }
-        Ok::<_, crate::Error>(record)
+        Ok::<_, crate::error::Error>(record)
     };
     let mut lacking = 0;
     loop {

@@ -4,10 +4,8 @@ use std::io;
 use std::sync::Arc;
 
 use positioned_io::{RandomAccessFile, ReadAt};
-
-use crate::chunks::{LONGEST_RECORD, is_binary};
-use crate::input::Compression;
-use crate::{Error, Result, Source};
+use tellset_text::error::{InputError, LONGEST_RECORD, Result};
+use tellset_text::input::{Compression, Source, check_start};
 
 /// Enough to recognise a format.
 const HEAD_BYTES: usize = 64 << 10;
@@ -58,8 +56,8 @@ impl<'a> Stored<'a> {
             return Err(refuse("a compressed file can only be read in order"));
         } else if head.starts_with(b"\xff\xfe") || head.starts_with(b"\xfe\xff") {
             return Err(refuse("it is in UTF-16"));
-        } else if is_binary(&head) {
-            return Err(failed(io::Error::other("this is binary data")));
+        } else if let Err(cause) = check_start(&head) {
+            return Err(source.refused(1, cause));
         } else if head.contains(&b'\r') && !head.contains(&b'\n') {
             return Err(refuse("its lines end in carriage returns alone"));
         } else if head.starts_with(BYTE_ORDER_MARK) {
@@ -142,7 +140,7 @@ impl<'a> Stored<'a> {
         })
     }
 
-    fn too_long(&self, at: u64) -> Error {
+    fn too_long(&self, at: u64) -> InputError {
         self.source.failed(io::Error::other(format!(
             "the line at byte {} is longer than the limit of {} MiB",
             self.start + at,

@@ -1,22 +1,24 @@
 //! Replaces a model's file all at once, one writer at a time.
 
-use std::ffi::OsString;
-use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Write};
+use std::fs::{File, TryLockError};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+use std::{fs, io};
 
 use same_file::Handle;
+use tellset_text::input::Source;
 
-use super::envelope::{self, Refusal};
-use super::{Readers, check_overrides, fault};
-use crate::{Error, Model, Options, Result, Shard, Source};
+use super::envelope;
+use crate::error::{Error, ModelFault, Result};
+use crate::files::{Access, hidden_beside, replace, resolve};
+use crate::model::{Model, Options, Shard, check_overrides};
 
 const RETRY: Duration = Duration::from_millis(5);
 /// A mark in the lock that outlasts this many tries is no leftover of a killed process.
 const PATIENCE: usize = 200;
 
-/// The right to replace one model's file. Other writers wait until it is dropped. Readers need
+/// The right to replace one model's file. Other writers wait until it is dropped. Access need
 /// no lock: they find the old model or the new one.
 #[derive(Debug)]
 pub struct ModelFile {
@@ -32,13 +34,13 @@ impl ModelFile {
         let name = path.as_ref().display().to_string();
         let failed = |cause| unwritable(&name, cause);
         let path = resolve(path.as_ref()).map_err(failed)?;
-        let lock = acquire(&path.with_file_name(hidden(&path, "lock"))).map_err(failed)?;
+        let lock = acquire(&hidden_beside(&path, "lock")).map_err(failed)?;
         Ok(Self { name, path, lock })
     }
 
     /// Fails now if saving to `path` is bound to fail after a long run.
     pub fn check(path: impl AsRef<Path>) -> Result<()> {
-        Self::lock(path)?.present_readers().map(drop)
+        Self::lock(path)?.check_replaceable()
     }
 
     /// Adds `sources` to the model at `path`, or starts one there, and returns the result. Of
@@ -61,7 +63,7 @@ impl ModelFile {
 
     /// Makes other writers fail instead of wait, since the lock will be held for long.
     pub(crate) fn reserve(&self) -> Result<()> {
-        self.present_readers()?;
+        self.check_replaceable()?;
         let marked = self.lock.as_file().write_all(b"watch\n");
         marked.map_err(|cause| unwritable(&self.name, cause))
     }
@@ -81,89 +83,54 @@ impl ModelFile {
     /// Replaces the file with `model`. After any failure, even of the machine, the file holds the
     /// old model or the new one.
     pub fn write(&self, model: &Model) -> Result<()> {
-        self.write_bytes(&model.to_bytes()?, model.readers)
+        self.check_replaceable()?;
+        let has_records = |present: Model| present.records() > 0;
+        if model.records() == 0
+            && self.path.metadata().is_ok_and(|found| found.len() > 0)
+            && self.read()?.is_some_and(has_records)
+        {
+            return Err(ModelFault::NoRecords.of(&self.name));
+        }
+        self.write_bytes(&model.to_bytes()?, model.provenance.access)
     }
 
     pub(crate) fn write_shard(&self, shard: &Shard) -> Result<()> {
-        self.write_bytes(&shard.to_bytes()?, shard.readers)
+        self.check_replaceable()?;
+        self.write_bytes(&shard.to_bytes()?, shard.provenance.access)
     }
 
-    fn write_bytes(&self, bytes: &[u8], readers: Readers) -> Result<()> {
-        self.replace(bytes, readers.and(self.present_readers()?))
-            .map_err(|cause| unwritable(&self.name, cause))
+    fn write_bytes(&self, bytes: &[u8], access: Access) -> Result<()> {
+        let draft = hidden_beside(&self.path, "new");
+        replace(&self.path, access, Some(&draft), |file| {
+            file.write_all(bytes)
+        })
+        .map_err(|cause| unwritable(&self.name, cause))
     }
 
-    /// Who can read the file that is there, if it may be replaced.
-    fn present_readers(&self) -> Result<Readers> {
+    /// Fails unless there is no file, an empty one or an intact model.
+    fn check_replaceable(&self) -> Result<()> {
         let verdict = match File::options().read(true).write(true).open(&self.path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Readers::Everyone),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(()),
             Err(cause) => return Err(unwritable(&self.name, cause)),
             Ok(file) => envelope::verify(file),
         };
         match verdict {
-            Ok(_) | Err(Refusal::Empty) => Ok(Readers::of_file(&self.path)),
-            Err(cause) => Err(fault(
-                &self.name,
-                format_args!("{cause}. It is left as it is; remove it or save elsewhere"),
-            )),
+            Ok(_) | Err(ModelFault::Empty) => Ok(()),
+            Err(cause) => Err(ModelFault::InTheWay(cause.into()).of(&self.name)),
         }
-    }
-
-    fn replace(&self, bytes: &[u8], readers: Readers) -> io::Result<()> {
-        let folder = self.path.parent().unwrap_or(&self.path);
-        // The lock makes one name enough, so killed writers leave no growing pile behind.
-        let draft_name = hidden(&self.path, "new");
-        match fs::remove_file(folder.join(&draft_name)) {
-            Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(cause),
-            _ => {}
-        }
-        let draft = readers.create(folder, &draft_name)?;
-        draft.as_file().write_all(bytes)?;
-        draft.as_file().sync_all()?;
-        draft.persist(&self.path)?;
-        #[cfg(unix)]
-        File::open(folder)?.sync_all()?;
-        Ok(())
     }
 }
 
 impl Drop for ModelFile {
     fn drop(&mut self) {
         // A lock file that stays behind does no harm.
-        let _ = fs::remove_file(self.path.with_file_name(hidden(&self.path, "lock")));
+        let _ = fs::remove_file(hidden_beside(&self.path, "lock"));
         let _ = self.lock.as_file().unlock();
     }
 }
 
 fn unwritable(name: &str, cause: io::Error) -> Error {
-    fault(name, format_args!("cannot save the model: {cause}"))
-}
-
-/// The name of a hidden file beside `path`.
-fn hidden(path: &Path, ending: &str) -> PathBuf {
-    let mut name = OsString::from(".");
-    name.extend([
-        path.file_name().unwrap_or_default(),
-        ".".as_ref(),
-        ending.as_ref(),
-    ]);
-    name.into()
-}
-
-fn resolve(path: &Path) -> io::Result<PathBuf> {
-    match path.metadata() {
-        Ok(found) if found.is_file() => path.canonicalize(),
-        Ok(_) => Err(io::Error::other("this is no regular file")),
-        Err(cause) if cause.kind() == ErrorKind::NotFound => {
-            let path = std::path::absolute(path)?;
-            let (folder, name) = path.parent().zip(path.file_name()).ok_or(cause)?;
-            match path.read_link() {
-                Ok(target) => resolve(&folder.join(target)),
-                Err(_) => Ok(folder.canonicalize()?.join(name)),
-            }
-        }
-        Err(cause) => Err(cause),
-    }
+    ModelFault::Unwritable(cause).of(name)
 }
 
 fn acquire(path: &Path) -> io::Result<Handle> {

@@ -2,56 +2,42 @@
 //! file is as its writer left it.
 
 use foldhash::HashSet;
+use tellset_mine::summary::Entry;
+use tellset_mine::template::{Element, Piece, Template};
+use tellset_text::lex::form;
+use tellset_text::lex::form::{LONGEST_ATOM, Tag};
 
-use super::contents::Contents;
-use crate::form::{self, LONGEST_ATOM, Tag};
-use crate::summary::Entry;
-use crate::template::{Element, Piece};
-use crate::watch::Watched;
-use crate::{Template, TemplateId};
+use super::schema::Contents;
+use crate::error::Damage;
 
 /// Larger counts could overflow as they are added up.
 const LARGEST_COUNT: u64 = 1 << 60;
 /// Far more than a record ever has.
-const MOST_ATOMS: usize = 16 * crate::lex::MOST_ATOMS;
+pub(super) const MOST_ATOMS: usize = 16 * tellset_text::lex::MOST_ATOMS;
 
-pub(super) fn check(contents: &Contents<'_>) -> Result<(), String> {
-    let require = |holds: bool, cause: &str| holds.then_some(()).ok_or(cause.to_owned());
-    let entries = contents.summary.as_deref().unwrap_or_default();
-    if let Some(at) = entries.iter().position(|entry| !is_sound_entry(entry)) {
-        return Err(format!("entry {at} of its summary is malformed"));
+pub(super) fn check_counts(contents: &Contents) -> Result<(), Damage> {
+    if contents.hypothesis.is_none() && contents.summary.is_none() {
+        return Err(Damage::Nothing);
     }
-    require(
-        entries.is_sorted_by(|a, b| a.form < b.form),
-        "its summary is out of order",
-    )?;
-    let records = entries.iter().map(|entry| entry.tally.count);
-    require(
-        contents.lines < LARGEST_COUNT && records.fold(0, u64::saturating_add) < LARGEST_COUNT,
-        "its counts are too large",
-    )?;
-    require(
-        contents.watched.iter().all(Watched::is_sound),
-        "its published templates are malformed",
-    )?;
-    let Some(learned) = &contents.learned else {
-        return require(contents.summary.is_some(), "it holds nothing");
-    };
-    let templates = &learned.templates;
-    if let Some(template) = templates.iter().find(|t| !is_sound_template(t)) {
-        return Err(format!("template {} is malformed", template.id));
-    }
-    let records = templates.iter().map(|template| template.count);
-    require(
-        records.fold(0, u64::saturating_add) < LARGEST_COUNT,
-        "its counts are too large",
-    )?;
-    let ids: HashSet<TemplateId> = templates.iter().map(|template| template.id).collect();
-    require(
-        learned.assignments.len() == entries.len()
-            && learned.assignments.iter().all(|id| ids.contains(id)),
-        "its templates do not fit its summary",
-    )
+    let forms = contents
+        .summary
+        .iter()
+        .flat_map(|saved| &saved.forms)
+        .map(|form| form.count);
+    let templates = contents
+        .hypothesis
+        .iter()
+        .flat_map(|saved| &saved.templates)
+        .map(|template| template.count);
+    let sums = [
+        contents.lines,
+        forms.fold(0, u64::saturating_add),
+        templates.fold(0, u64::saturating_add),
+    ];
+    sums.iter()
+        .all(|&sum| sum < LARGEST_COUNT)
+        .then_some(())
+        .ok_or(Damage::Counts)
 }
 
 fn is_sound_text(tag: Tag, text: &[u8]) -> bool {
@@ -68,43 +54,26 @@ fn is_balanced(atoms: impl Iterator<Item = (Tag, u8)>) -> bool {
     { atoms }.try_fold(0, step) == Some(0)
 }
 
-pub(crate) fn is_sound_form(form: &[u8]) -> bool {
+pub(super) fn is_sound_form(form: &[u8]) -> bool {
     let atoms = || form::atoms(form);
-    atoms().map(|atom| atom.packed_len()).sum::<usize>() == form.len()
-        && atoms().count() <= MOST_ATOMS
+    atoms().count() <= MOST_ATOMS
         && atoms().all(|atom| is_sound_text(atom.tag, atom.text))
         && is_balanced(atoms().map(|atom| (atom.tag, atom.depth)))
 }
 
-fn is_sound_entry(entry: &Entry) -> bool {
-    let slots = form::atoms(&entry.form).filter(|atom| atom.tag.is_slot());
-    let lengths = [
-        entry.slots.values.len(),
-        entry.slots.kinds.len(),
-        entry.slots.varieties.len(),
-    ];
+pub(super) fn is_sound_entry(entry: &Entry) -> bool {
     is_sound_form(&entry.form)
-        && lengths == [slots.count(); 3]
-        && entry.slots.embeddings.is_sound(lengths[0])
+        && entry.slots.embeddings.is_sound(entry.slots.kinds.len())
         && entry.tally.count > 0
 }
 
-/// Variables, and only they, have fields, which are numbered by their first variable. Each field
-/// has a variable without affixes.
-pub(crate) fn is_sound_template(template: &Template) -> bool {
-    let mut fields = 0;
-    let are_sound = template
-        .elements
-        .iter()
-        .all(|element| match (&element.piece, element.field) {
-            (Piece::Variable(_), Some(field)) => {
-                fields += usize::from(field == fields);
-                field < fields
-            }
-            (Piece::Constant(tag, text), None) => !tag.is_slot() && is_sound_text(*tag, text),
-            (Piece::Fixed(_), None) => true,
-            _ => false,
-        });
+/// Only variables have affixes, and each field has a variable without.
+pub(super) fn is_sound_template(template: &Template) -> bool {
+    let is_sound = |element: &Element| match &element.piece {
+        Piece::Variable(_) => true,
+        Piece::Constant(tag, text) => is_sound_text(*tag, text) && element.affixes.is_none(),
+        Piece::Fixed(_) => element.affixes.is_none(),
+    };
     let nesting = template.elements.iter().map(|element| match element.piece {
         Piece::Constant(tag, _) => (tag, element.depth),
         _ => (Tag::Value, element.depth),
@@ -114,10 +83,7 @@ pub(crate) fn is_sound_template(template: &Template) -> bool {
         .iter()
         .filter_map(Element::bare_field)
         .collect();
-    are_sound
-        && bare.len() == fields
+    template.elements.iter().all(is_sound)
+        && bare.len() == template.fields.len()
         && is_balanced(nesting)
-        && template.elements.len() <= MOST_ATOMS
-        && fields == template.fields.len()
-        && template.id == TemplateId::of(&template.text)
 }

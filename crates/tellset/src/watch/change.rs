@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 use serde::ser::SerializeStruct;
-
-use crate::{Level, Template, TemplateId, to_text};
+use tellset_mine::template::{Template, TemplateId};
+use tellset_text::grammar::{Level, to_text};
 
 /// A mind change: a template that was published for a record that none covered.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,7 +13,7 @@ pub struct Change {
     /// The templates that it takes the place of. It is among them itself if only its variables
     /// have grown. With none, the statement is new.
     pub replaces: Vec<TemplateId>,
-    /// The record's first line, as written.
+    /// The record's first line, as written but for masked secrets.
     pub record: Vec<u8>,
     /// The number of that line in its file or stream, from 1.
     pub line: u64,

@@ -8,15 +8,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::ScopedJoinHandle;
 use std::time::{Duration, Instant};
 
+use tellset_text::input::Source;
+use tellset_text::input::pipe::Pipe;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::pending::{Pending, Take};
-use super::tail::Tail;
-use super::trail::{Bookmark, Trail};
+use super::tail::{Arrival, Tail};
+use super::trail::Trail;
 use super::{Change, Watcher};
-use crate::pipe::Pipe;
-use crate::store::Readers;
-use crate::{Error, ModelFile, Result, Source};
+use crate::error::{Error, Result};
+use crate::files::Access;
+use crate::model::checkpoint::Bookmark;
+use crate::store::ModelFile;
 
 /// The most files whose places a checkpoint keeps.
 const MOST_BOOKMARKS: usize = 1024;
@@ -55,16 +58,7 @@ pub enum Event {
     Note(String),
 }
 
-/// What a wait for input brought.
-pub(super) enum Arrival {
-    Text,
-    Nothing,
-    /// The file has ended, and text from another follows.
-    NextFile,
-    End,
-}
-
-enum Input {
+enum Followed {
     Pipe(Pipe),
     /// With the hash of its path.
     File(Box<Tail>, u64),
@@ -73,7 +67,7 @@ enum Input {
 struct Follower<'a, F, E> {
     watcher: &'a mut Watcher,
     source: &'a Source,
-    input: Input,
+    input: Followed,
     pending: Pending,
     /// How far the current file has been learned from.
     trail: Trail,
@@ -117,7 +111,7 @@ impl Watcher {
         let outcome = follower.run(following, file);
         let Follower { told, input, .. } = follower;
         // What a pipe has brought cannot be read again.
-        if let Some(file) = file.filter(|_| told.is_ok() || matches!(input, Input::Pipe(_))) {
+        if let Some(file) = file.filter(|_| told.is_ok() || matches!(input, Followed::Pipe(_))) {
             self.save(file)?;
         }
         outcome?;
@@ -147,16 +141,16 @@ impl<'a, F: FnMut(Vec<Event>) -> Result<(), E>, E> Follower<'a, F, E> {
                     None if following.from_end => skipping = source.size().unwrap_or(0),
                     _ => {}
                 }
-                Input::File(Box::new(tail), file)
+                Followed::File(Box::new(tail), file)
             }
             _ => {
                 let source = source.clone();
-                Input::Pipe(Pipe::new(move || source.open()))
+                Followed::Pipe(Pipe::new(move || source.open()))
             }
         };
-        watcher.mind.lines_before = watcher.mind.lines.wrapping_sub(lines);
-        let readers = Readers::of_sources(std::slice::from_ref(source));
-        watcher.readers = watcher.readers.and(readers);
+        watcher.state.lines_before = watcher.state.lines.wrapping_sub(lines);
+        let access = Access::of_sources(std::slice::from_ref(source));
+        watcher.access = watcher.access.and(access);
         Ok(Self {
             watcher,
             source,
@@ -189,7 +183,7 @@ impl<'a, F: FnMut(Vec<Event>) -> Result<(), E>, E> Follower<'a, F, E> {
                 if let Some(file) = file.filter(|_| saving.is_none() && self.told.is_ok())
                     && self.unsaved_since.take_if(is_due).is_some()
                 {
-                    let state = self.watcher.checkpoint();
+                    let state = self.watcher.snapshot();
                     saving = Some(scope.spawn(move || state?.write(file)));
                 }
             }
@@ -202,11 +196,11 @@ impl<'a, F: FnMut(Vec<Event>) -> Result<(), E>, E> Follower<'a, F, E> {
         let into = &mut self.pending.bytes;
         let is_stopped = following.stop.load(Ordering::Relaxed);
         let (arrival, notes) = match &mut self.input {
-            Input::Pipe(pipe) if is_stopped => {
+            Followed::Pipe(pipe) if is_stopped => {
                 pipe.drain().for_each(|block| into.extend(block));
                 (Ok(Arrival::End), Vec::new())
             }
-            Input::Pipe(pipe) => {
+            Followed::Pipe(pipe) => {
                 let arrival = match pipe.block() {
                     Ok(block) if block.is_empty() => Ok(Arrival::End),
                     Ok(block) => {
@@ -218,8 +212,8 @@ impl<'a, F: FnMut(Vec<Event>) -> Result<(), E>, E> Follower<'a, F, E> {
                 };
                 (arrival, Vec::new())
             }
-            Input::File(..) if is_stopped => return Ok(false),
-            Input::File(tail, _) => (tail.next(into), std::mem::take(&mut tail.notes)),
+            Followed::File(..) if is_stopped => return Ok(false),
+            Followed::File(tail, _) => (tail.next(into), std::mem::take(&mut tail.notes)),
         };
         notes.into_iter().for_each(|note| self.note(note));
         self.pending.examine().map_err(|cause| Error::Content {
@@ -236,7 +230,7 @@ impl<'a, F: FnMut(Vec<Event>) -> Result<(), E>, E> Follower<'a, F, E> {
             (self.trail, self.pending) = Default::default();
             (self.skipping, self.in_line) = (0, false);
             self.watcher.end_record();
-            self.watcher.mind.lines_before = self.watcher.mind.lines;
+            self.watcher.state.lines_before = self.watcher.state.lines;
         }
         let arrival = arrival.map_err(|cause| self.source.failed(cause))?;
         Ok(!matches!(arrival, Arrival::End))
@@ -244,8 +238,8 @@ impl<'a, F: FnMut(Vec<Event>) -> Result<(), E>, E> Follower<'a, F, E> {
 
     /// How many lines of the current file or stream have been taken.
     fn lines(&self) -> u64 {
-        let mind = &self.watcher.mind;
-        mind.lines.wrapping_sub(mind.lines_before)
+        let state = &self.watcher.state;
+        state.lines.wrapping_sub(state.lines_before)
     }
 
     fn take(&mut self, take: Take) {
@@ -265,8 +259,8 @@ impl<'a, F: FnMut(Vec<Event>) -> Result<(), E>, E> Follower<'a, F, E> {
                 .min(self.skipping.saturating_sub(hole as u64) as usize);
             passed = memchr::memrchr(b'\n', &text[..old]).map_or(0, |end| end + 1);
             let lines = memchr::memchr_iter(b'\n', &text[..passed]).count() as u64;
-            let mind = &mut self.watcher.mind;
-            mind.lines_before = mind.lines_before.wrapping_sub(lines);
+            let state = &mut self.watcher.state;
+            state.lines_before = state.lines_before.wrapping_sub(lines);
             self.skipping = self.skipping.saturating_sub(ready as u64);
         }
         let was_full = self.watcher.is_full();
@@ -300,7 +294,7 @@ impl<'a, F: FnMut(Vec<Event>) -> Result<(), E>, E> Follower<'a, F, E> {
         if has_moved {
             self.unsaved_since.get_or_insert_with(Instant::now);
         }
-        let Input::File(tail, file) = &self.input else {
+        let Followed::File(tail, file) = &self.input else {
             return;
         };
         let bookmark = Bookmark {

@@ -2,39 +2,39 @@
 //! covers also causes a mind change.
 
 mod change;
-mod checkpoint;
 mod follow;
-mod index;
+mod neighbours;
 mod pending;
 mod published;
 mod revise;
 mod rotation;
-mod saved;
+mod snapshot;
 mod tail;
 mod trail;
 
 use std::ops::Range;
 
+use published::Cover;
+use revise::Reviser;
 use tellset_core::{Learner, Step};
+use tellset_mine::header::word_class;
+use tellset_mine::summary;
+use tellset_mine::summary::{Summary, Syntaxes};
+use tellset_mine::template::{Template, TemplateId};
+use tellset_text::grammar::secrets::Secrets;
+use tellset_text::lex::{Lexer, Token};
+use tellset_text::records::chunks::in_parts;
+use tellset_text::records::{Overrides, RecordReader, Settings, Sink};
+use tellset_text::scan::{Line, Span};
+
+use crate::error::{Error, Result};
+use crate::files::Access;
+use crate::model::checkpoint::Bookmark;
+use crate::model::{Model, Options, Shard, Shares};
 
 pub use change::Change;
 pub use follow::{Event, Following};
 pub use published::Published;
-pub(crate) use saved::Watched;
-
-use crate::export::spelling::Syntaxes;
-use crate::header::word_class;
-use crate::lex::{Lexer, Token};
-use crate::miner::Shares;
-use crate::records::{Records, Sink};
-use crate::scan::{Line, Span};
-use crate::settings::Rules;
-use crate::store::Readers;
-use crate::summary::{self, Summary};
-use crate::{Error, Model, Options, Result, Settings, Shard, Template, TemplateId};
-use published::Cover;
-use revise::Reviser;
-use trail::Bookmark;
 
 /// The published templates may take the memory budget divided by this.
 const PUBLISHED_SHARE: usize = 6;
@@ -53,17 +53,18 @@ const PUBLISHED_SHARE: usize = 6;
 /// # Ok::<(), tellset::Error>(())
 /// ```
 pub struct Watcher {
-    records: Records<Plan>,
+    records: RecordReader<WatchPlan>,
     shares: Shares,
-    mind: Mind,
+    state: State,
     bookmarks: Vec<Bookmark>,
-    readers: Readers,
+    access: Access,
     is_redacted: bool,
+    secrets: Secrets,
 }
 
 /// All that a record can change.
 #[derive(Clone)]
-struct Mind {
+struct State {
     summary: Summary,
     published: Published,
     reviser: Reviser,
@@ -75,25 +76,25 @@ struct Mind {
 }
 
 /// What to do with the records of one shape.
-struct Plan {
-    adding: summary::Plan,
+struct WatchPlan {
+    adding: summary::AddingPlan,
     /// These never become invalid, because what is covered stays covered.
     covers: Vec<Cover>,
 }
 
 impl Default for Watcher {
     fn default() -> Self {
-        Self::with_rules(Rules::default(), Options::DEFAULT_MEMORY)
+        Self::with_overrides(Overrides::default(), Options::DEFAULT_MEMORY)
     }
 }
 
 impl Clone for Watcher {
     fn clone(&self) -> Self {
-        let mut records = Records::new(self.rules().clone(), self.shares.cache);
+        let mut records = RecordReader::new(self.overrides().clone(), self.shares.cache);
         records.continue_as(&self.records);
         Self {
             records,
-            mind: self.mind.clone(),
+            state: self.state.clone(),
             bookmarks: self.bookmarks.clone(),
             ..*self
         }
@@ -104,56 +105,66 @@ impl Watcher {
     /// A watcher that knows nothing yet, and stays within `memory` bytes.
     pub fn new(settings: &Settings, memory: usize) -> Result<Self> {
         Options::check_memory(memory)?;
-        Ok(Self::with_rules(Rules::new(settings)?, memory))
+        Ok(Self::with_overrides(Overrides::new(settings)?, memory))
     }
 
     /// A watcher that goes on from `model`: where the watcher that made it stopped, or else with
     /// its templates published.
     pub fn resume(mut model: Model, memory: usize) -> Result<Self> {
         Options::check_memory(memory)?;
-        let mut watcher = Self::with_rules(model.rules.clone(), memory);
-        let watched = model.watched.take();
-        let is_current = watched.as_ref().is_some_and(|w| w.lines == model.lines);
-        if let Some(watched) = watched {
-            watcher.bookmarks = watched.restore(&mut watcher.mind.published);
+        let mut watcher = Self::with_overrides(model.hypothesis.overrides.clone(), memory);
+        let checkpoint = model.provenance.checkpoint.take();
+        let is_current = checkpoint
+            .as_ref()
+            .is_some_and(|saved| saved.lines == model.lines());
+        if let Some(checkpoint) = checkpoint {
+            watcher.bookmarks = watcher.state.published.restore(checkpoint);
         }
-        let mind = &mut watcher.mind;
+        let state = &mut watcher.state;
         if !is_current {
-            mind.published.adopt(&model);
+            state.published.adopt(&model);
         }
-        mind.reviser.start_from(&model, &mind.published);
-        (mind.lines, mind.lines_before) = (model.lines, model.lines);
-        (watcher.readers, watcher.is_redacted) = (model.readers, model.is_redacted);
-        if !model.is_redacted {
+        state.reviser.start_from(&model, &state.published);
+        (state.lines, state.lines_before) = (model.lines(), model.lines());
+        (watcher.access, watcher.is_redacted) = (model.provenance.access, model.is_redacted());
+        if !model.is_redacted() {
             let shard = Shard::try_from(model)?;
             shard.check_fits(memory)?;
-            watcher.mind.summary = shard.summary;
-            watcher.mind.summary.settle(watcher.shares.summary);
+            watcher.state.summary = shard.summary;
+            watcher.state.summary.settle(watcher.shares.summary);
         }
         Ok(watcher)
     }
 
-    fn with_rules(rules: Rules, memory: usize) -> Self {
+    /// This watcher, showing or masking the secrets in the records of its changes. It masks them
+    /// by default.
+    #[must_use]
+    pub fn with_secrets(self, secrets: Secrets) -> Self {
+        Self { secrets, ..self }
+    }
+
+    fn with_overrides(overrides: Overrides, memory: usize) -> Self {
         let shares = Shares::of(memory, 1);
         Self {
-            records: Records::new(rules.clone(), shares.cache),
+            records: RecordReader::new(overrides.clone(), shares.cache),
             shares,
-            mind: Mind {
-                summary: Summary::default(),
-                published: Published::new(rules),
+            state: State {
+                summary: Summary::new(true),
+                published: Published::new(overrides),
                 reviser: Reviser::new(memory / PUBLISHED_SHARE),
                 lines: 0,
                 lines_before: 0,
                 last: None,
             },
             bookmarks: Vec::new(),
-            readers: Readers::Everyone,
+            access: Access::Everyone,
             is_redacted: false,
+            secrets: Secrets::Masked,
         }
     }
 
-    fn rules(&self) -> &Rules {
-        &self.mind.published.rules
+    fn overrides(&self) -> &Overrides {
+        &self.state.published.overrides
     }
 
     /// Reads whole lines, and returns the mind changes that they cause. The lines may continue
@@ -161,21 +172,22 @@ impl Watcher {
     pub fn add(&mut self, text: impl AsRef<[u8]>) -> Vec<Change> {
         let mut changes = Vec::new();
         // Nothing says who could read this text.
-        self.readers = Readers::Owner;
+        self.access = Access::Owner;
         self.read(text.as_ref(), &mut |change| changes.push(change));
         changes
     }
 
     fn read(&mut self, text: &[u8], tell: &mut dyn FnMut(Change)) {
-        for part in crate::chunks::in_parts(text) {
+        for part in in_parts(text) {
             let mut sink = Watching {
-                mind: &mut self.mind,
+                state: &mut self.state,
                 text: part,
                 raw: 0..0,
+                secrets: self.secrets,
                 tell,
             };
             self.records.read(part, &mut sink);
-            if self.mind.summary.needs_settling(self.shares.summary) {
+            if self.state.summary.needs_settling(self.shares.summary) {
                 self.settle();
             }
         }
@@ -183,7 +195,7 @@ impl Watcher {
 
     fn settle(&mut self) {
         self.records.forget_plans();
-        self.mind.summary.settle(self.shares.summary);
+        self.state.summary.settle(self.shares.summary);
     }
 
     /// Makes the next line start a record, as at the start of a file.
@@ -193,18 +205,18 @@ impl Watcher {
 
     /// The templates that have been published.
     pub fn published(&self) -> &Published {
-        &self.mind.published
+        &self.state.published
     }
 
     /// A published template that covers the last record.
     pub fn last_template(&self) -> Option<&Template> {
-        self.mind.published.resolve(self.mind.last?)
+        self.state.published.resolve(self.state.last?)
     }
 
     /// Whether the published templates fill their share of the memory budget. From then on none
     /// is added, and each record that they do not cover is told as new.
     pub fn is_full(&self) -> bool {
-        self.mind.reviser.is_full(&self.mind.published)
+        self.state.reviser.is_full(&self.state.published)
     }
 }
 
@@ -227,43 +239,57 @@ impl Learner for Watcher {
 }
 
 struct Watching<'a> {
-    mind: &'a mut Mind,
+    state: &'a mut State,
     text: &'a [u8],
     /// Where `text` has the current line.
     raw: Range<usize>,
+    secrets: Secrets,
     tell: &'a mut dyn FnMut(Change),
 }
 
 impl Watching<'_> {
     /// Finds what covers the record, and changes the mind if nothing does.
-    fn cover(&mut self, plan: &mut Plan, line: &Line<'_>, lexer: &Lexer) {
-        let mind = &mut *self.mind;
-        let mut cover = mind.reviser.cover(&mind.published, line, lexer);
+    fn cover(&mut self, plan: &mut WatchPlan, line: &Line<'_>, lexer: &Lexer) {
+        let state = &mut *self.state;
+        let mut cover = state.reviser.cover(&state.published, line, lexer);
         if cover.is_none() {
-            let publishes = !mind.reviser.is_full(&mind.published);
-            let (template, replaces) =
-                mind.reviser
-                    .revise(&mut mind.published, &mind.summary, line, lexer, mind.lines);
+            let publishes = !state.reviser.is_full(&state.published);
+            let (template, replaces) = state.reviser.revise(
+                &mut state.published,
+                &state.summary,
+                line,
+                lexer,
+                state.lines,
+            );
             let raw = &self.text[self.raw.clone()];
             (self.tell)(Change {
                 template,
                 replaces,
-                record: raw.strip_suffix(b"\r").unwrap_or(raw).to_owned(),
-                line: mind.lines.wrapping_sub(mind.lines_before),
+                record: self
+                    .secrets
+                    .shown(raw.strip_suffix(b"\r").unwrap_or(raw))
+                    .into_owned(),
+                line: state.lines.wrapping_sub(state.lines_before),
             });
             if publishes {
-                cover = mind.reviser.cover(&mind.published, line, lexer);
+                cover = state.reviser.cover(&state.published, line, lexer);
             }
         }
-        mind.last = cover.as_ref().map(|cover| cover.id);
+        state.last = cover.as_ref().map(|cover| cover.id);
         plan.covers.reserve_exact(cover.iter().len());
         plan.covers.extend(cover);
     }
 
     #[cold]
-    fn cover_anew(&mut self, plan: &mut Plan, line: &Line<'_>) {
+    fn cover_anew(&mut self, plan: &mut WatchPlan, line: &Line<'_>) {
         let mut lexer = Lexer::default();
-        let key = self.mind.published.rules.settings.message_key.as_deref();
+        let key = self
+            .state
+            .published
+            .overrides
+            .settings
+            .message_key
+            .as_deref();
         // A line with a plan needs no more rewriting.
         if lexer.lex(line, key).is_ok() {
             self.cover(plan, line, &lexer);
@@ -272,21 +298,29 @@ impl Watching<'_> {
 }
 
 impl Sink for Watching<'_> {
-    type Plan = Plan;
+    type Plan = WatchPlan;
 
     #[inline]
     fn next_line(&mut self, raw: Range<usize>) {
         self.raw = raw;
-        self.mind.lines += 1;
+        self.state.lines += 1;
+    }
+
+    #[inline]
+    fn continuation(&mut self, line: &Line<'_>, text: Span) {
+        self.state.summary.add_continuation(line, text);
     }
 
     fn colours(&mut self) {
-        self.mind.summary.syntaxes.add(Syntaxes::COLOURS);
+        self.state.summary.syntaxes.add(Syntaxes::COLOURS);
     }
 
-    fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> Plan {
-        let mut plan = Plan {
-            adding: self.mind.summary.add_analysed(line, lexer, self.mind.lines),
+    fn first_of_shape(&mut self, line: &Line<'_>, lexer: &Lexer) -> WatchPlan {
+        let mut plan = WatchPlan {
+            adding: self
+                .state
+                .summary
+                .add_analysed(line, lexer, self.state.lines),
             covers: Vec::new(),
         };
         self.cover(&mut plan, line, lexer);
@@ -295,7 +329,7 @@ impl Sink for Watching<'_> {
 
     fn free_tokens(
         &self,
-        plan: &Plan,
+        plan: &WatchPlan,
         line: &Line<'_>,
         lexer: &Lexer,
         mut found: impl FnMut(&Token),
@@ -304,31 +338,34 @@ impl Sink for Watching<'_> {
         let Some(cover) = plan.covers.first().filter(|cover| cover.fixed.is_empty()) else {
             return;
         };
-        let published = &self.mind.published;
-        let frees_words = published.is_current(cover.id) && published.rules.header.is_none();
-        self.mind.summary.free_tokens(&plan.adding, lexer, |token| {
-            if token.tag.is_slot() || frees_words && !published.index.knows(line.slice(token.span))
-            {
-                found(token);
-            }
-        });
+        let published = &self.state.published;
+        let frees_words = published.is_current(cover.id) && published.overrides.header.is_none();
+        self.state
+            .summary
+            .free_tokens(&plan.adding, lexer, |token| {
+                if token.tag.is_slot()
+                    || frees_words && !published.index.knows(line.slice(token.span))
+                {
+                    found(token);
+                }
+            });
     }
 
     fn can_replace(&self, original: &[u8], line: &Line<'_>, span: Span) -> bool {
         let word = line.slice(span);
-        !self.mind.published.index.knows(word) && word_class(word) == word_class(original)
+        !self.state.published.index.knows(word) && word_class(word) == word_class(original)
     }
 
-    fn lasts(&self, plan: &Plan) -> bool {
+    fn lasts(&self, plan: &WatchPlan) -> bool {
         !plan.adding.is_provisional
     }
 
     #[inline]
-    fn record(&mut self, plan: &mut Plan, line: &Line<'_>) {
-        let mind = &mut *self.mind;
-        mind.summary.add(&mut plan.adding, line, mind.lines);
+    fn record(&mut self, plan: &mut WatchPlan, line: &Line<'_>) {
+        let state = &mut *self.state;
+        state.summary.add(&mut plan.adding, line, state.lines);
         match plan.covers.iter().find(|cover| cover.holds(line)) {
-            Some(cover) => mind.last = Some(cover.id),
+            Some(cover) => state.last = Some(cover.id),
             None => self.cover_anew(plan, line),
         }
     }

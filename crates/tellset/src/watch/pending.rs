@@ -1,6 +1,7 @@
 //! Text that has arrived and has not been learned from yet.
 
-use crate::chunks::{LONGEST_RECORD, check_start};
+use tellset_text::error::{ContentFault, LONGEST_RECORD};
+use tellset_text::input::check_start;
 
 /// How much of what has arrived may be used.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +25,7 @@ pub(super) struct Pending {
 
 impl Pending {
     /// Takes note of the bytes that were appended, or says why they are no log.
-    pub fn examine(&mut self) -> Result<(), String> {
+    pub fn examine(&mut self) -> Result<(), ContentFault> {
         if self.line_end.is_none() {
             check_start(&self.bytes)?;
             let fresh = &self.bytes[self.searched.saturating_sub(1)..];
@@ -40,8 +41,7 @@ impl Pending {
         }
         self.searched = self.bytes.len();
         if self.bytes.len() - self.whole > LONGEST_RECORD {
-            let limit = LONGEST_RECORD >> 20;
-            return Err(format!("the line is longer than the limit of {limit} MiB"));
+            return Err(ContentFault::LongLine);
         }
         Ok(())
     }

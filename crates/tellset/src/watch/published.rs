@@ -7,18 +7,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use foldhash::HashMap;
+use tellset_mine::header::{Header, Split};
+use tellset_mine::matcher;
+use tellset_mine::matcher::{Captures, Fit, LineMessage, TemplateIndex, widest};
+use tellset_mine::template::{Piece, Template, TemplateId};
+use tellset_text::lex::form::Atom;
+use tellset_text::lex::{Lexer, form};
+use tellset_text::records::{Overrides, RecordReader, Sink};
+use tellset_text::scan::{Line, Span};
 
-use super::index::Index;
-use crate::form::{self, Atom};
-use crate::generic;
-use crate::header::{Header, Split};
-use crate::lex::Lexer;
-use crate::matcher::{self, Captures, Fit};
-use crate::records::{Records, Sink};
-use crate::scan::{Line, Span};
-use crate::settings::Rules;
-use crate::template::Piece;
-use crate::{Model, Template, TemplateId};
+use super::neighbours::Neighbours;
+use crate::model::Model;
+use crate::model::checkpoint::{Bookmark, Checkpoint, PublishedTemplate, last_successor};
 
 /// The templates that a [`Watcher`](super::Watcher) has published: its hypothesis.
 ///
@@ -26,34 +26,23 @@ use crate::{Model, Template, TemplateId};
 /// at which they were published.
 #[derive(Clone, Debug)]
 pub struct Published {
-    pub(super) rules: Rules,
+    pub(super) overrides: Overrides,
     /// The current one is the last.
     pub(super) headers: Vec<Header>,
-    pub(super) statements: Vec<Option<Statement>>,
+    pub(super) statements: Vec<Option<PublishedTemplate>>,
     /// For each id that is no longer current, the one that took its place.
     pub(super) successors: BTreeMap<TemplateId, TemplateId>,
     current: HashMap<TemplateId, u32>,
-    pub(super) index: Index,
+    pub(super) index: TemplateIndex,
+    pub(super) neighbours: Neighbours,
     bytes: usize,
 }
 
-#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
-pub(super) struct Statement {
-    pub template: Arc<Template>,
-    /// The form of the record that it was published for.
-    #[serde(with = "serde_bytes")]
-    pub witness: Option<Box<[u8]>>,
-    /// How many atoms of the witness its header had.
-    pub message: usize,
-    /// Whether it was replaced by a template that may not cover all that it does.
-    pub is_retired: bool,
-}
-
-impl Statement {
+impl PublishedTemplate {
     fn bytes(&self) -> usize {
-        let witness = self.witness.as_ref().map_or(0, |form| form.len());
+        let first_form = self.first_form.as_ref().map_or(0, |form| form.len());
         let template = &self.template;
-        320 + witness
+        320 + first_form
             + 2 * template.text.len()
             + 80 * (template.elements.len() + template.fields.len())
     }
@@ -76,21 +65,22 @@ impl Cover {
 }
 
 impl Published {
-    pub(super) fn new(rules: Rules) -> Self {
+    pub(super) fn new(overrides: Overrides) -> Self {
         Self {
-            rules,
+            overrides,
             headers: Vec::new(),
             statements: Vec::new(),
             successors: BTreeMap::new(),
             current: HashMap::default(),
-            index: Index::default(),
+            index: TemplateIndex::default(),
+            neighbours: Neighbours::default(),
             bytes: 0,
         }
     }
 
     /// About how many bytes it takes.
     pub(super) fn bytes(&self) -> usize {
-        self.bytes + self.index.bytes()
+        self.bytes + self.index.bytes() + self.neighbours.bytes()
     }
 
     /// The current templates, the oldest first.
@@ -118,11 +108,11 @@ impl Published {
             fn record(&mut self, (): &mut (), _: &Line<'_>) {}
         }
         let mut asking = Asking(self, None);
-        Records::new(self.rules.clone(), 0).read(text.as_ref(), &mut asking);
+        RecordReader::new(self.overrides.clone(), 0).read(text.as_ref(), &mut asking);
         asking.1.unwrap_or(true)
     }
 
-    pub(super) fn statement(&self, number: u32) -> &Statement {
+    pub(super) fn statement(&self, number: u32) -> &PublishedTemplate {
         let statement = self.statements[number as usize].as_ref();
         statement.expect("a statement leaves the index before it is dropped")
     }
@@ -135,7 +125,7 @@ impl Published {
     pub(super) fn split(&self, atoms: &[Atom<'_>]) -> Split {
         let none = Header::default();
         let header = self.headers.last().unwrap_or(&none);
-        header.split(self.rules.header.as_ref(), atoms)
+        header.split(self.overrides.header.as_ref(), atoms)
     }
 
     pub(super) fn set_header(&mut self, header: Header) {
@@ -148,19 +138,23 @@ impl Published {
         let atoms = atoms_of(lexer);
         let (mut tried, mut captures) = (Vec::new(), Captures::new());
         self.headers.iter().rev().find_map(|header| {
-            let start = header.split(self.rules.header.as_ref(), &atoms).message;
+            let start = header.split(self.overrides.header.as_ref(), &atoms).message;
             (!tried.contains(&start)).then(|| tried.push(start))?;
-            let candidates = self.index.candidates(&atoms[start..]);
-            let covers = candidates.filter_map(|number| {
-                let template = &self.statement(number).template;
+            let message = LineMessage {
+                shape: line.shape,
+                atoms: &atoms[start..],
+                tokens: &lexer.tokens[start..],
+            };
+            let candidates = self.index.candidates(message.atoms, line.shape, Fit::Exact);
+            let covers = candidates.into_iter().filter_map(|number| {
+                let template = &self.statement(number as u32).template;
                 let elements = &template.elements;
-                matcher::matches(elements, &atoms[start..], Fit::Exact, &mut captures)
-                    .then_some(())?;
-                let fixed = elements.iter().zip(&captures).filter_map(|(element, at)| {
-                    let Piece::Fixed(text) = &element.piece else {
-                        return None;
-                    };
-                    Some((lexer.tokens[start + at.start].span, text.clone()))
+                let holes = elements
+                    .iter()
+                    .filter(|element| !matches!(element.piece, Piece::Constant(..)));
+                let held = holes.zip(message.capture(template, Fit::Exact, &mut captures)?);
+                let fixed = held.filter_map(|(element, capture)| {
+                    Some((capture.span, element.constant()?.into()))
                 });
                 let cover = Cover {
                     id: template.id,
@@ -174,13 +168,33 @@ impl Published {
         })
     }
 
+    /// All that a later watcher needs to go on after so many `lines`.
+    pub(super) fn checkpoint(&self, bookmarks: &[Bookmark], lines: u64) -> Checkpoint {
+        Checkpoint {
+            lines,
+            headers: self.headers.clone(),
+            templates: self.statements.iter().flatten().cloned().collect(),
+            successors: self.successors.clone(),
+            bookmarks: bookmarks.to_vec(),
+        }
+    }
+
+    pub(super) fn restore(&mut self, checkpoint: Checkpoint) -> Vec<Bookmark> {
+        (self.headers, self.successors) = (checkpoint.headers, checkpoint.successors);
+        checkpoint
+            .templates
+            .into_iter()
+            .for_each(|published| self.insert(published));
+        checkpoint.bookmarks
+    }
+
     /// Publishes the header and the templates of `model`.
     pub(super) fn adopt(&mut self, model: &Model) {
-        self.set_header(model.header.clone());
+        self.set_header(model.hypothesis.header.clone());
         for template in model.templates() {
-            let statement = Statement {
+            let statement = PublishedTemplate {
                 template: template.clone().into(),
-                witness: None,
+                first_form: None,
                 message: 0,
                 is_retired: false,
             };
@@ -191,7 +205,7 @@ impl Published {
     /// Publishes `statement` in place of the `replaced` ones, and returns their ids.
     pub(super) fn publish(
         &mut self,
-        statement: Statement,
+        statement: PublishedTemplate,
         mut replaced: Vec<u32>,
     ) -> Vec<TemplateId> {
         let id = statement.template.id;
@@ -211,16 +225,25 @@ impl Published {
         ids
     }
 
-    pub(super) fn insert(&mut self, mut statement: Statement) {
+    pub(super) fn insert(&mut self, mut statement: PublishedTemplate) {
         // Only a model's templates are exported.
         Arc::make_mut(&mut statement.template).spelling = Default::default();
         let (number, atoms) = (
             self.statements.len() as u32,
-            generic::atoms(&statement.template),
+            widest::atoms(&statement.template),
         );
-        self.index.push(&atoms);
+        let (elements, earlier) = (&statement.template.elements, &self.statements);
+        self.index.push(elements, |number| {
+            earlier[number as usize]
+                .as_ref()
+                .map_or(&[], |kept| &kept.template.elements)
+        });
+        if statement.template.is_foreign {
+            self.index.insert_foreign(number, elements);
+        }
+        self.neighbours.push(&atoms);
         if statement.is_retired {
-            self.index.retire(number, &atoms);
+            self.neighbours.retire(number, &atoms);
         } else {
             self.current.insert(statement.template.id, number);
         }
@@ -231,12 +254,12 @@ impl Published {
     fn retire(&mut self, number: u32, successor: &Template) -> TemplateId {
         let place = &mut self.statements[number as usize];
         let mut old = place.take().expect("a current statement is in its place");
-        let (id, atoms) = (old.template.id, generic::atoms(&old.template));
+        let (id, atoms) = (old.template.id, widest::atoms(&old.template));
         self.current.remove(&id);
         self.successors.insert(id, successor.id);
-        self.index.retire(number, &atoms);
-        if generic::includes(successor, &old.template) {
-            self.index.remove(number, &atoms);
+        self.neighbours.retire(number, &atoms);
+        if widest::includes(successor, &old.template) {
+            self.index.remove(number, &old.template.elements);
             self.bytes -= old.bytes();
         } else {
             old.is_retired = true;
@@ -251,13 +274,4 @@ pub(super) fn atoms_of(lexer: &Lexer) -> Vec<Atom<'_>> {
     let mut atoms = Vec::with_capacity(lexer.tokens.len());
     atoms.extend(form::atoms(&lexer.form));
     atoms
-}
-
-/// The end of the chain of successors from `id`, which only damage can make a circle.
-pub(super) fn last_successor(
-    successors: &BTreeMap<TemplateId, TemplateId>,
-    id: TemplateId,
-) -> Option<TemplateId> {
-    let chain = std::iter::successors(Some(id), |id| successors.get(id).copied());
-    chain.take(successors.len() + 1).last()
 }

@@ -1,21 +1,23 @@
 //! The mind change. It generalises a record together with the published templates that are most
 //! like it, and so takes no longer as the summary grows.
 
-use std::sync::LazyLock;
-
 use foldhash::HashMap;
+use tellset_mine::generalise::{Sample, generalise, measure_samples};
+use tellset_mine::header::Header;
+use tellset_mine::matcher::widest;
+use tellset_mine::summary::slots::Slots;
+use tellset_mine::summary::spans::SlotSpan;
+use tellset_mine::summary::{Entry, Summary, Tally};
+use tellset_mine::template::{Template, TemplateId};
+use tellset_text::lex::form::Atom;
+use tellset_text::lex::{Lexer, form};
+use tellset_text::records::HeaderFormat;
+use tellset_text::scan::Line;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::published::{Cover, Published, Statement, atoms_of};
-use crate::form::{self, Atom};
-use crate::generalise::{Sample, generalise, measure_samples};
-use crate::generic;
-use crate::header::{Header, HeaderFormat};
-use crate::lex::Lexer;
-use crate::scan::Line;
-use crate::summary::slots::{Hole, Slots};
-use crate::summary::{Entry, Summary, Tally};
-use crate::{Model, Template, TemplateId};
+use super::published::{Cover, Published, atoms_of};
+use crate::model::Model;
+use crate::model::checkpoint::PublishedTemplate;
 
 /// How many templates a record is generalised with.
 const NEIGHBOURS: usize = 24;
@@ -23,9 +25,6 @@ const NEIGHBOURS: usize = 24;
 const HEADER_SAMPLE: usize = 2048;
 /// How many forms are remembered as covered.
 const REMEMBERED: usize = 1 << 15;
-
-static NO_HEADER: LazyLock<HeaderFormat> =
-    LazyLock::new(|| HeaderFormat::parse("").expect("a valid literal"));
 
 #[derive(Clone, Debug)]
 pub(super) struct Reviser {
@@ -50,11 +49,10 @@ impl Reviser {
     }
 
     pub fn start_from(&mut self, model: &Model, published: &Published) {
-        self.header_entries = if model.is_redacted {
-            HEADER_SAMPLE
-        } else {
-            model.summary.entries().len()
-        };
+        self.header_entries = model
+            .summary
+            .as_ref()
+            .map_or(HEADER_SAMPLE, |summary| summary.entries().len());
         // A large baseline leaves room for news all the same, but not more with each restart.
         let count = published.templates().count().max(1);
         let baseline = published.bytes() / count * count.min(model.templates().len());
@@ -104,18 +102,11 @@ impl Reviser {
         let split = published.split(&atoms);
         let (head, message) = atoms.split_at(split.message);
         let header_slots = head.iter().filter(|atom| atom.tag.is_slot()).count();
-        let holes: Vec<Hole> = Hole::all(line, lexer).skip(header_slots).collect();
-        let record = Entry {
-            form: packed(message),
-            slots: Slots::of(line, &holes),
-            tally: Tally {
-                count: 1,
-                first_line: number,
-            },
-        };
+        let spans: Vec<SlotSpan> = SlotSpan::all(line, lexer).skip(header_slots).collect();
+        let record = Entry::new(packed(message), Slots::of(line, &spans), Tally::of(number));
         let level = split.level(&atoms);
         if is_full {
-            let pattern: Vec<_> = message.iter().map(generic::element).collect();
+            let pattern: Vec<_> = message.iter().map(widest::element).collect();
             let sample = Sample {
                 message: message.to_vec(),
                 entry: &record,
@@ -124,13 +115,13 @@ impl Reviser {
             };
             return (measure_samples(&pattern, &[sample]), Vec::new());
         }
-        let neighbours = published.index.neighbours(message, NEIGHBOURS);
+        let neighbours = published.neighbours.of(message, NEIGHBOURS);
         let (mut template, replaced) = join(published, record, neighbours);
         (template.count, template.first_line) = (1, number);
         template.levels = Vec::from_iter(level.map(|level| (level, 1)));
-        let statement = Statement {
+        let statement = PublishedTemplate {
             template: template.clone().into(),
-            witness: Some(lexer.form[..].into()),
+            first_form: Some(lexer.form[..].into()),
             message: split.message,
             is_retired: false,
         };
@@ -139,7 +130,7 @@ impl Reviser {
 
     /// Discovers the header anew when much has been seen since, or when it keeps failing.
     fn revise_header(&mut self, published: &mut Published, summary: &Summary, atoms: &[Atom<'_>]) {
-        if published.rules.header.is_some() {
+        if published.overrides.header.is_some() {
             return published.set_header(Header::default());
         }
         let entries = summary.entries();
@@ -168,21 +159,21 @@ fn packed(atoms: &[Atom<'_>]) -> Box<[u8]> {
 }
 
 /// The entry that stands for `statement` under the current header.
-fn stand_in(published: &Published, statement: &Statement) -> Entry {
-    let generic = generic::entry(&statement.template);
-    let Some(witness) = &statement.witness else {
-        return generic;
+fn surrogate(published: &Published, statement: &PublishedTemplate) -> Entry {
+    let widest_entry = widest::entry(&statement.template);
+    let Some(first_form) = &statement.first_form else {
+        return widest_entry;
     };
-    let atoms: Vec<Atom<'_>> = form::atoms(witness).collect();
+    let atoms: Vec<Atom<'_>> = form::atoms(first_form).collect();
     let start = published.split(&atoms).message;
     if start == statement.message {
-        return generic;
+        return widest_entry;
     }
     let slots = atoms[start..].iter().filter(|atom| atom.tag.is_slot());
     Entry {
         form: packed(&atoms[start..]),
-        slots: generic.slots.select(&vec![None; slots.count()]),
-        ..generic
+        slots: widest_entry.slots.select(&vec![None; slots.count()]),
+        ..widest_entry
     }
 }
 
@@ -191,11 +182,11 @@ fn join(published: &Published, record: Entry, neighbours: Vec<u32>) -> (Template
     let mut context = Summary::default();
     let own = context.absorb(record);
     let add = |number: u32| {
-        let entry = stand_in(published, published.statement(number));
+        let entry = surrogate(published, published.statement(number));
         (number, context.absorb(entry))
     };
     let neighbours: Vec<(u32, u32)> = neighbours.into_iter().map(add).collect();
-    let found = generalise(context.entries(), Some(&NO_HEADER));
+    let found = generalise(context.entries(), Some(&HeaderFormat::default()));
     let id = found.assignments[own as usize];
     let joined = neighbours
         .iter()

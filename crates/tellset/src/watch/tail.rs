@@ -6,19 +6,25 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use same_file::Handle;
+use tellset_text::input::pipe::{BLOCK_BYTES, PATIENCE};
+use tellset_text::input::{BYTE_ORDER_MARK, Compression, Source, Text};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::follow::Arrival;
 use super::rotation::siblings;
-use super::trail::{Bookmark, Place, Trail};
-use crate::Source;
-use crate::input::{Compression, Text};
-use crate::pipe::{BLOCK_BYTES, PATIENCE};
+use super::trail::Trail;
+use crate::model::checkpoint::{Bookmark, Place};
 
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+/// What a wait for input brought.
+pub(super) enum Arrival {
+    Text,
+    Nothing,
+    /// The file has ended, and text from another follows.
+    NextFile,
+    End,
+}
 
 /// One open file, and how far it has been read. Offsets count decoded bytes.
-struct Reader {
+struct OpenFile {
     file: Handle,
     /// The text of a compressed or UTF-16 file, which can only be read on to its end.
     decoded: Option<Text>,
@@ -27,7 +33,7 @@ struct Reader {
     trail: Trail,
 }
 
-impl Reader {
+impl OpenFile {
     fn open(path: &Path) -> io::Result<Self> {
         let mut first = Vec::new();
         let file = File::open(path)?;
@@ -107,7 +113,7 @@ pub(super) struct Tail {
     path: PathBuf,
     follows: bool,
     /// `None` once the file that was being read is known to have no more.
-    reader: Option<Reader>,
+    reader: Option<OpenFile>,
     /// Where the last reader stopped.
     left: Place,
     pub modified: SystemTime,
@@ -127,7 +133,7 @@ impl Tail {
             notes: Vec::new(),
         };
         match bookmark {
-            None => tail.reader = Some(Reader::open(&tail.path)?),
+            None => tail.reader = Some(OpenFile::open(&tail.path)?),
             Some(bookmark) => {
                 (tail.left, tail.modified) = (bookmark.place, bookmark.modified);
                 tail.recover();
@@ -139,7 +145,7 @@ impl Tail {
     /// Whether the log at `path` has the place of `bookmark`, which is past a telling head.
     pub fn has(path: &Path, bookmark: &Bookmark) -> bool {
         let place = &bookmark.place;
-        place.offset > place.window() && Reader::open_at(path, place).is_some()
+        place.offset > place.window() && OpenFile::open_at(path, place).is_some()
     }
 
     /// How far the current file has been read.
@@ -152,7 +158,7 @@ impl Tail {
         if self.left.offset == 0 {
             return;
         }
-        let at_place = |path: &Path| Reader::open_at(path, &self.left);
+        let at_place = |path: &Path| OpenFile::open_at(path, &self.left);
         let in_copy = || {
             siblings(&self.path)
                 .iter()
@@ -198,7 +204,7 @@ impl Tail {
                 }
             }
         }
-        match Reader::open(&self.successor()) {
+        match OpenFile::open(&self.successor()) {
             Ok(reader) => self.reader = Some(reader),
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(self.wait(false)),
             Err(cause) => return Err(cause),
@@ -218,11 +224,11 @@ impl Tail {
     fn successor(&self) -> PathBuf {
         let siblings = siblings(&self.path);
         let is_left =
-            |path: &Path| self.left.offset > 0 && Reader::open_like(path, &self.left).is_some();
+            |path: &Path| self.left.offset > 0 && OpenFile::open_like(path, &self.left).is_some();
         let has_place =
-            |path: &Path| self.left.offset > 0 && Reader::open_at(path, &self.left).is_some();
+            |path: &Path| self.left.offset > 0 && OpenFile::open_at(path, &self.left).is_some();
         let is_filled = |path: &Path| {
-            Reader::open(path)
+            OpenFile::open(path)
                 .and_then(|mut reader| reader.read(0, 1, &mut Vec::new()))
                 .is_ok_and(|read| read > 0)
         };
@@ -239,7 +245,7 @@ impl Tail {
 
 /// Whether writing has moved on from the file of `reader` to a new one at `path`. While that is
 /// empty, the writer may not have heard of the rotation yet.
-fn is_replaced(path: &Path, reader: &Reader, follows: bool) -> io::Result<bool> {
+fn is_replaced(path: &Path, reader: &OpenFile, follows: bool) -> io::Result<bool> {
     match Handle::from_path(path) {
         Ok(present) if present == reader.file => Ok(false),
         Ok(present) => {

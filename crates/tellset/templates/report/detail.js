@@ -26,7 +26,7 @@ function fieldOf(name, type, { total, distinct, top, numbers }) {
   const notes = [type, distinct === null ? "many different values" : counted(distinct, "value")];
   if (numbers) {
     const withUnit = (value) => `${measure(value)} ${numbers.unit}`.trim();
-    notes.push(`${withUnit(numbers.least)} to ${withUnit(numbers.greatest)}, mean ${withUnit(numbers.sum / total)}`);
+    notes.push(`${withUnit(numbers.least)} to ${withUnit(numbers.greatest)}, mean ${withUnit(numbers.sum / total)}, median about ${withUnit(Math.min(Math.max(numbers.median, numbers.least), numbers.greatest))}`);
   }
   const valueOf = ([value, count, isExact]) => {
     const text = value ? withAttributes(element("span.cut", value), { title: inert(value) }) : element("span.cut.dim", "(empty)");

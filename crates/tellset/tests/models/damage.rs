@@ -16,7 +16,7 @@ fn sealed(contents: &[u8]) -> Vec<u8> {
     let body = zstd::bulk::compress(contents, 1).unwrap();
     let checksum = xxhash_rust::xxh3::xxh3_64(&body).to_le_bytes();
     let length = (body.len() as u64).to_le_bytes();
-    [b"\x89tellset\x01\0\0\0", &length[..], &checksum, &body].concat()
+    [b"\x89tellset\x03\0\0\0", &length[..], &checksum, &body].concat()
 }
 
 fn refusal(file: &[u8]) -> String {
@@ -33,7 +33,7 @@ fn every_cut_and_every_changed_byte_is_refused() {
         refusal(&changed);
     }
     let with = |at: usize, byte: u8| [&file[..at], &[byte], &file[at + 1..]].concat();
-    assert!(refusal(&with(8, 3)).contains("version 3"));
+    assert!(refusal(&with(8, 4)).contains("version 4"));
     assert!(refusal(&with(16, 1)).contains("limit of 1 GiB"));
     assert!(refusal(&[&file[..], b"\n"].concat()).contains("longer"));
     assert!(refusal(b"{}").contains("no tellset model"));

@@ -6,8 +6,9 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use indicatif::HumanCount;
 use serde::Serialize;
+use tellset::Source;
+use tellset::error::ExactError;
 use tellset::words::{self, MindChange};
-use tellset::{Error, Source};
 use tellset_core::run::{
     LearnerKind, Membership, PatternKnowledge, PatternReport, PatternSettings, TextPattern, Unit,
 };
@@ -204,7 +205,7 @@ fn learn(unit: Unit, source: &Source, args: &Args) -> anyhow::Result<Outcome> {
                 format_args!("line {line}: {word}  =>  {}{rivals}", guess.pattern),
             ),
         }
-        .map_err(Error::Write)
+        .map_err(ExactError::Write)
     };
     let report = words::learn(source, &settings, args.trace.then_some(&mut trace))?;
     match args.format {
@@ -287,7 +288,7 @@ fn test(pattern: &TextPattern, source: &Source, args: &Args) -> anyhow::Result<O
                 write_line(&mut out, format_args!("yes      {word}{values}"))
             }
         }
-        .map_err(Error::Write)
+        .map_err(ExactError::Write)
     })?;
     out.flush()?;
     Ok(outcome)

@@ -7,7 +7,7 @@ use tellset_lab::simulate::{self, Setting, Simulation, figure};
 
 use super::output::Lines;
 use crate::Outcome;
-use crate::commands::destination::Destination;
+use crate::commands::destination::Output;
 use crate::print::Format;
 
 /// Measure learners on seeded random texts, beside the bounds and stop rules
@@ -155,7 +155,7 @@ pub fn run(args: Args, format: Format) -> anyhow::Result<Outcome> {
     }
     .run(&settings)?;
     if let Some(path) = &args.html {
-        Destination::from(path.as_path()).save(&results.to_html())?;
+        Output::at(path)?.write_text(&results.to_html())?;
     }
     format.print(&results, |lines| {
         results

@@ -8,7 +8,7 @@ use tellset_lab::{Criterion, Report, Transformation};
 use super::audit::{most_memory, most_mind_changes, verdict};
 use super::learner::{Bounds, Choice};
 use crate::Outcome;
-use crate::commands::destination::Destination;
+use crate::commands::destination::Output;
 use crate::print::Format;
 
 /// Turn a learner into one with a further property, and audit both
@@ -78,7 +78,7 @@ pub fn run(args: Args, format: Format) -> anyhow::Result<Outcome> {
     }
     if let Some(path) = &args.output {
         let context = || format!("cannot write {}", path.display());
-        Destination::from(path.as_path()).save(&experiment.to_toml().with_context(context)?)?;
+        Output::at(path)?.write_text(&experiment.to_toml().with_context(context)?)?;
     }
     format.print(
         &serde_json::json!({ "learner": args.choice.name(), "stages": stages }),

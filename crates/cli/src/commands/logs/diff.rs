@@ -8,11 +8,12 @@ use anyhow::bail;
 use indicatif::HumanCount;
 use tellset::diff::{Diff, Input, Statement, Status, Thresholds};
 use tellset::report::Report;
-use tellset::{Level, Progress, Source};
+use tellset::{Level, Options, Progress, Source};
 
 use super::progress::with_progress;
 use super::reading::Reading;
-use super::report::Destination;
+use super::report::PageOutput;
+use super::secrecy::Secrecy;
 use super::table::Table;
 use crate::print::{counted, print_json};
 use crate::{Outcome, terminal};
@@ -82,6 +83,8 @@ pub struct Args {
     #[arg(long)]
     wide: bool,
     #[command(flatten)]
+    secrecy: Secrecy,
+    #[command(flatten)]
     reading: Reading,
 }
 
@@ -90,11 +93,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         bail!("standard input can be only one of the two sides");
     }
     let page = (args.format == Format::Html || args.output.is_some())
-        .then(|| Destination::check(args.output.as_deref()))
+        .then(|| PageOutput::check(args.output.as_deref()))
         .transpose()?;
     let before = Input::open(Source::expand(&[&args.before])?)?;
     let after = Input::open(Source::expand(&[&args.after])?)?;
-    let options = args.reading.options();
+    let options = Options {
+        secrets: args.secrecy.secrets(),
+        ..args.reading.options()
+    };
     let thresholds = Thresholds {
         significance: args.significance,
         min_factor: args.min_factor,
@@ -117,7 +123,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
             })?)?;
         }
         match args.format {
-            _ if page.as_ref().is_some_and(Destination::is_stdout) => Ok(()),
+            _ if page.as_ref().is_some_and(PageOutput::is_stdout) => Ok(()),
             Format::Html => Ok(()),
             Format::Table => Ok(print_table(&diff, args.wide)?),
             Format::Json => print_json(&diff),

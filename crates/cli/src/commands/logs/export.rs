@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use tellset::export::{self, Dialect};
 use tellset::{Model, Source};
 
+use super::secrecy::Secrecy;
 use crate::commands::destination::Destination;
 use crate::print::write_json_line;
 use crate::{Outcome, terminal};
@@ -41,13 +42,15 @@ pub struct Args {
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
     #[command(flatten)]
+    secrecy: Secrecy,
+    #[command(flatten)]
     destination: Destination,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let source = Source::named(&args.model);
-    args.destination.spare([&source])?;
-    let model = Model::read(&source)?;
+    let output = args.destination.open(std::slice::from_ref(&source))?;
+    let model = Model::read_with(&source, args.secrecy.secrets())?;
     let dialect = match args.to {
         Target::Regex => Dialect::Regex,
         Target::Grok => Dialect::Grok,
@@ -63,8 +66,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
         out.flush()
     };
-    args.destination
-        .write(|out| print(out).map_err(tellset::Error::Write))?;
+    output.write(|out| print(out).map_err(tellset::Error::Write))?;
     if let Some(shortfall) = export::shortfall(&model) {
         terminal::note(format_args!("note: {shortfall}, and this log has some."));
     }

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use tellset::{Model, ModelFile, Source};
+use tellset::{Model, ModelFile, Options, Source};
 
 use super::listing::Listing;
 use super::progress::with_progress;
-use super::reading::{Reading, note_budget};
+use super::reading::{Reading, learn, note_budget};
 use super::sampling::{self, Sampling};
+use super::secrecy::Secrecy;
 use crate::Outcome;
 
 /// Find the statements of a log, and count them
@@ -34,6 +35,8 @@ pub struct Args {
     #[command(flatten)]
     listing: Listing,
     #[command(flatten)]
+    secrecy: Secrecy,
+    #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
     sampling: Sampling,
@@ -46,19 +49,23 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     );
     let sources = Source::expand(&args.files)?;
     args.output.iter().try_for_each(ModelFile::check)?;
+    let options = Options {
+        details: args.output.is_some() && !args.redact,
+        secrets: args.secrecy.secrets(),
+        ..args.reading.options()
+    };
     if args.sampling.sample {
-        let mut found = args.sampling.learn(&sources, &args.reading)?;
+        let mut found = args.sampling.learn(&sources, &options)?;
         found.model = args.save(found.model)?;
         sampling::print(&found, &args.listing)?;
         return Ok(Outcome::Success);
     }
     let model = match &args.output {
         Some(path) if args.update => {
-            let options = args.reading.options();
             let update = || ModelFile::update(path, &sources, &options);
             with_progress(&sources, &options.progress, update).inspect(note_budget)?
         }
-        _ => args.save(args.reading.learn(&sources)?)?,
+        _ => args.save(learn(&sources, &options)?)?,
     };
     args.listing.print(&model)?;
     Ok(Outcome::Success)

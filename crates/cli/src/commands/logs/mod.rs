@@ -10,6 +10,7 @@ mod progress;
 mod reading;
 pub mod report;
 mod sampling;
+mod secrecy;
 pub mod show;
 mod table;
 pub mod watch;

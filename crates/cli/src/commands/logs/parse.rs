@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use tellset::output::{self, Totals};
-use tellset::{Model, Progress, Source};
+use tellset::{Model, Progress, Secrets, Source};
 
 use super::progress::with_progress;
-use super::reading::Reading;
+use super::reading::{Reading, learn};
 use crate::commands::destination::Destination;
 use crate::print::counted;
 use crate::{Outcome, terminal};
@@ -46,6 +46,9 @@ pub struct Args {
     /// Write only the records of the template whose id starts so (repeatable)
     #[arg(long, value_name = "ID")]
     only: Vec<String>,
+    /// Write *** for passwords, tokens, card numbers and e-mail addresses
+    #[arg(long)]
+    mask: bool,
     #[command(flatten)]
     reading: Reading,
 }
@@ -53,27 +56,33 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut sources = Source::expand(&args.files)?;
     let saved = args.model.clone().map(Source::File);
-    args.destination.spare(sources.iter().chain(&saved))?;
+    let output = args
+        .destination
+        .open(&[&sources, saved.as_slice()].concat())?;
+    let secrets = if args.mask {
+        Secrets::Masked
+    } else {
+        Secrets::Revealed
+    };
     let format = format(args.format, &args.destination)?;
-    let model = if let Some(path) = &args.model {
-        let model = Model::load(path)?;
+    let model = if let Some(saved) = &saved {
+        let model = Model::read_with(saved, secrets)?;
         model.settings_under(&args.reading.options().settings)?;
         model
     } else {
         let rereadable = sources.into_iter().map(Source::rereadable);
         sources = rereadable.collect::<Result<_, _>>()?;
-        args.reading.learn(&sources)?
+        learn(&sources, &args.reading.options())?
     };
+    let model = model.with_secrets(secrets);
     let only = args
         .only
         .iter()
         .map(|prefix| model.template(prefix).map(|template| template.id))
         .collect::<Result<Vec<_>, _>>()?;
     let progress = Progress::default();
-    let write = || {
-        args.destination
-            .write(|out| output::write_rows(&model, &sources, format, &only, &progress, out))
-    };
+    let write =
+        || output.write(|out| output::write_rows(&model, &sources, format, &only, &progress, out));
     // Rows on a terminal are progress enough.
     let totals = if args.destination.is_terminal() {
         write()

@@ -31,6 +31,7 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// Details are only worth their time in a model that is saved.
     pub fn options(&self) -> Options {
         Options {
             settings: Settings {
@@ -43,19 +44,19 @@ impl Reading {
             memory: self.memory.map_or(Options::DEFAULT_MEMORY, |size| {
                 size.0.try_into().unwrap_or(usize::MAX)
             }),
+            details: false,
             ..Options::default()
         }
     }
+}
 
-    /// Learns from `sources`, with a progress bar if that takes a while.
-    pub fn learn(&self, sources: &[Source]) -> anyhow::Result<Model> {
-        let options = self.options();
-        let model = with_progress(sources, &options.progress, || {
-            tellset::learn(sources, &options)
-        })?;
-        note_budget(&model);
-        Ok(model)
-    }
+/// Learns from `sources`, with a progress bar if that takes a while.
+pub fn learn(sources: &[Source], options: &Options) -> anyhow::Result<Model> {
+    let model = with_progress(sources, &options.progress, || {
+        tellset::learn(sources, options)
+    })?;
+    note_budget(&model);
+    Ok(model)
 }
 
 pub fn note_budget(model: &Model) {

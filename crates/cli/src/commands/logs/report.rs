@@ -9,14 +9,15 @@ use tellset::report::Report;
 use tellset::{Progress, Source};
 
 use super::progress::with_progress;
-use super::reading::Reading;
+use super::reading::{Reading, learn};
+use super::secrecy::Secrecy;
 use crate::print::counted;
 use crate::{Outcome, terminal};
 
 /// Write one HTML page with a log's templates, timelines, examples and top values
 #[derive(clap::Args)]
 #[command(
-    after_help = "The page works offline. It holds lines of the log, so share it as you would the log.
+    after_help = "The page works offline. It holds lines of the log, with secrets masked, so share it with care.
 
 Examples:
   tellset report app.log -o app.html
@@ -30,23 +31,22 @@ pub struct Args {
     #[arg(short, long, value_name = "PAGE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    secrecy: Secrecy,
+    #[command(flatten)]
     reading: Reading,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
-    let destination = Destination::check(args.output.as_deref())?;
+    let destination = PageOutput::check(args.output.as_deref())?;
     let input = Input::open(Source::expand(&args.files)?)?;
-    let learned;
     let model = match input.side() {
-        Side::Model(model) => model,
-        Side::Log(sources) => {
-            learned = args.reading.learn(sources)?;
-            &learned
-        }
+        Side::Model(model) => model.clone(),
+        Side::Log(sources) => learn(sources, &args.reading.options())?,
     };
+    let model = model.with_secrets(args.secrecy.secrets());
     let progress = Progress::default();
     let report = with_progress(input.sources(), &progress, || {
-        Report::of_log(model, input.sources(), &progress)
+        Report::of_log(&model, input.sources(), &progress)
     })?;
     destination.write(&report)?;
     terminal::note(format_args!(
@@ -58,9 +58,9 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
 }
 
 /// A page's file, or else standard output.
-pub struct Destination<'a>(Option<&'a Path>);
+pub struct PageOutput<'a>(Option<&'a Path>);
 
-impl<'a> Destination<'a> {
+impl<'a> PageOutput<'a> {
     /// Fails now, and not after a long run, if `output` will not do.
     pub fn check(output: Option<&'a Path>) -> anyhow::Result<Self> {
         match output {

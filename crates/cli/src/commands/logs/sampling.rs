@@ -1,12 +1,12 @@
 //! `tellset learn --sample`
 
 use indicatif::HumanCount;
-use tellset::Source;
 use tellset::sample::{self, Sample};
+use tellset::{Options, Source};
 use tellset_core::Probability;
 
 use super::listing::Listing;
-use super::reading::{Reading, note_budget};
+use super::reading::note_budget;
 use crate::print::{Format, counted, print_json};
 use crate::terminal;
 
@@ -30,13 +30,13 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    pub fn learn(&self, sources: &[Source], reading: &Reading) -> anyhow::Result<Sample> {
+    pub fn learn(&self, sources: &[Source], options: &Options) -> anyhow::Result<Sample> {
         let sampling = sample::Sampling {
             epsilon: self.epsilon,
             delta: self.delta,
             seed: self.seed,
         };
-        let found = sample::learn(sources, &reading.options(), &sampling)?;
+        let found = sample::learn(sources, options, &sampling)?;
         note_budget(&found.model);
         Ok(found)
     }

@@ -13,6 +13,7 @@ use tellset::{Level, Model, ModelFile, Source, TemplateId, to_text};
 
 use super::listing::{DIM, level_style, styled};
 use super::reading::Reading;
+use super::secrecy::Secrecy;
 use super::table::ID_DIGITS;
 use crate::print::write_json_line;
 use crate::{FAILURE, Outcome, terminal};
@@ -60,6 +61,8 @@ pub struct Args {
     #[arg(long)]
     level: Option<Level>,
     #[command(flatten)]
+    secrecy: Secrecy,
+    #[command(flatten)]
     reading: Reading,
 }
 
@@ -86,13 +89,14 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     };
     let (model, file) = open_model(&args)?;
     let options = args.reading.options();
-    let mut watcher = match model {
+    let watcher = match model {
         Some(model) => {
             model.settings_under(&options.settings)?;
             Watcher::resume(model, options.memory)?
         }
         None => Watcher::new(&options.settings, options.memory)?,
     };
+    let mut watcher = watcher.with_secrets(args.secrecy.secrets());
     let has_colour = anstream::stdout().current_choice() != ColorChoice::Never;
     watcher.follow_in_batches(&source, &following, file.as_ref(), |events| {
         let mut printed = Vec::new();

@@ -1,6 +1,5 @@
 //! Records as Arrow batches, with the columns of the CSV format and real types.
 
-mod quantity;
 mod types;
 
 use std::sync::Arc;
@@ -8,11 +7,16 @@ use std::sync::Arc;
 use arrow_array::builder::{BooleanBuilder, Int64Builder, StringBuilder};
 use arrow_array::{ArrayRef, RecordBatch, StringArray};
 use arrow_schema::{Field, Schema, SchemaRef};
+use tellset_mine::template::TemplateId;
+use tellset_text::grammar::to_text;
+use tellset_text::input::{Progress, Source};
+use types::{Cells, Type};
 
 use super::columns::{Columns, add_member, raw_if_needed};
 use super::{Totals, file_names, visit_records};
-use crate::{Error, Model, Progress, Record, Result, Source, TemplateId, to_text};
-use types::{Cells, Type};
+use crate::error::{Error, Result};
+use crate::model::Model;
+use crate::parse::Record;
 
 /// A batch is full at this many rows, or this many bytes of text.
 pub(super) const BATCH_ROWS: usize = 16 << 10;
@@ -80,7 +84,9 @@ impl Batcher {
     /// places fit together. A column that it lacks is text.
     #[must_use]
     pub fn typed_like(mut self, schema: &Schema) -> Self {
-        let known = |field: &crate::Field| Type::of(schema.field_with_name(&field.name).ok()?);
+        let known = |field: &tellset_mine::template::Field| {
+            Type::of(schema.field_with_name(&field.name).ok()?)
+        };
         let fields = self.columns.fields.iter();
         self.types = Some(fields.map(|f| known(f).unwrap_or(Type::Text)).collect());
         self

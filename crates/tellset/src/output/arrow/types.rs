@@ -11,10 +11,9 @@ use arrow_array::{ArrayRef, ArrowPrimitiveType, PrimitiveArray, new_null_array};
 use arrow_schema::{DataType, Field, TimeUnit};
 use jiff::Timestamp;
 use jiff::tz::Offset;
-
-use super::quantity::{self, Read};
-use crate::time::Time;
-use crate::{Kind, to_text};
+use tellset_text::grammar::quantity::{self, Read};
+use tellset_text::grammar::time::Time;
+use tellset_text::grammar::{Kind, to_text};
 
 /// The text of one column's cells in a batch. Most columns have few.
 #[derive(Clone, Debug, Default)]
@@ -67,7 +66,7 @@ pub(super) enum Type {
 
 impl Type {
     /// The type for `field`, whose first values are `sample`.
-    pub fn fitting(field: &crate::Field, sample: &Cells) -> Self {
+    pub fn fitting(field: &tellset_mine::template::Field, sample: &Cells) -> Self {
         let is_time = field.kind == Kind::Time || field.name == "time";
         match field.kind {
             _ if is_time && let Some(held) = Self::of_times(sample) => held,

@@ -1,0 +1,208 @@
+//! Wholist on rows with named columns.
+
+use tellset_core::learners::Wholist;
+use tellset_core::{Learner, Step};
+use tellset_text::grammar::to_text;
+use tellset_text::input::lines::LineReader;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::selection::Selector;
+use super::tally::{RowCounts, Survivor};
+use super::{Common, Settings};
+use crate::error::{DataFault, Result};
+
+/// A table, read one row at a time.
+pub(super) trait Rows {
+    /// Whether every column is known before the first row.
+    const HAS_HEADER: bool;
+
+    /// Moves to the next row, and returns the line on which it starts.
+    fn advance(&mut self) -> Result<Option<u64>>;
+    /// The columns seen so far. An unnamed one has the empty name.
+    fn columns(&self) -> &[String];
+    /// A value of the current row, or `None` if the row lacks that column.
+    fn cell(&self, column: usize) -> Option<&[u8]>;
+    /// The columns that the current row has.
+    fn present(&self) -> impl Iterator<Item = usize>;
+    fn lines(&self) -> &LineReader;
+    fn title_lines(&self) -> u64 {
+        0
+    }
+    fn totals_line(&self) -> Option<u64> {
+        None
+    }
+}
+
+pub(super) fn common<R: Rows>(mut rows: R, settings: &Settings) -> Result<Common> {
+    let mut selector = Selector::new(&settings.selection);
+    selector.bind(&rows)?;
+    if R::HAS_HEADER {
+        selector.check_bound(&rows)?;
+    }
+    let mut tally = RowCounts::default();
+    tally.set_rule(settings.knowledge.rule_for_table(rows.columns().len()))?;
+    let mut early = EarlyNegatives::default();
+    let mut guess: Option<Guess> = None;
+    let mut is_empty = true;
+    while !tally.has_stopped() {
+        let Some(line) = rows.advance()? else { break };
+        is_empty = false;
+        selector.bind(&rows)?;
+        let positive = selector.is_positive(&rows, line)?;
+        let mut step = Step::Kept;
+        match (&mut guess, positive) {
+            (Some(guess), true) => step = guess.learn(&rows),
+            (Some(guess), false) => tally.keep_negative(line, guess.violations(&rows)),
+            (None, false) => early.keep(&rows, line),
+            (None, true) => {
+                let first = guess.insert(Guess::new(&rows, &selector));
+                std::mem::take(&mut early).judge(first, &mut tally);
+                if tally.rule_needs_width() {
+                    tally.set_rule(settings.knowledge.rule_for_table(first.columns.len()))?;
+                }
+                step = Step::Changed;
+            }
+        }
+        tally.count(positive, step);
+    }
+    if is_empty {
+        return Err(DataFault::OnlyHeader.at(rows.lines(), None));
+    }
+    selector.check_bound(&rows)?;
+    let width = guess.as_ref().map_or(0, |guess| guess.columns.len());
+    let survivors = guess.map_or(Vec::new(), |guess| guess.survivors(rows.columns()));
+    Ok(Common {
+        title_lines: rows.title_lines(),
+        totals_line: rows.totals_line(),
+        ..tally.report(width, survivors, " and ", settings.knowledge.model)
+    })
+}
+
+/// The learner, over the columns of the first positive row: no others can be common to all.
+struct Guess {
+    columns: Vec<usize>,
+    learner: Wholist<Option<Vec<u8>>>,
+    violations: Vec<u64>,
+}
+
+impl Guess {
+    fn new(rows: &impl Rows, selector: &Selector) -> Self {
+        // Spreadsheets pad rows with columns that have neither name nor values.
+        let is_padding =
+            |column: usize| rows.columns()[column].is_empty() && rows.cell(column) == Some(b"");
+        let columns: Vec<_> = rows
+            .present()
+            .filter(|column| !selector.uses(*column) && !is_padding(*column))
+            .collect();
+        let mut guess = Self {
+            learner: Wholist::new(columns.len()),
+            violations: vec![0; columns.len().div_ceil(64)],
+            columns,
+        };
+        guess.feed(rows);
+        guess
+    }
+
+    fn feed(&mut self, rows: &impl Rows) -> Step {
+        let cells = self
+            .columns
+            .iter()
+            .map(|column| rows.cell(*column).map(<[u8]>::to_vec));
+        Step::changed_if(self.learner.learn(&cells.collect::<Vec<_>>()) == Ok(Step::Changed))
+    }
+
+    /// Copies the row only if it changes the guess.
+    fn learn(&mut self, rows: &impl Rows) -> Step {
+        match self.violations(rows).iter().any(|word| *word != 0) {
+            true => self.feed(rows),
+            false => Step::Kept,
+        }
+    }
+
+    /// A bit for each literal, set if the current row falsifies it.
+    fn violations(&mut self, rows: &impl Rows) -> &[u64] {
+        self.violations.fill(0);
+        for (position, value) in self.learner.monomial().literals() {
+            let holds = rows.cell(self.columns[position]) == value.as_deref();
+            self.violations[position / 64] |= u64::from(!holds) << (position % 64);
+        }
+        &self.violations
+    }
+
+    fn survivors(&self, names: &[String]) -> Vec<Survivor> {
+        let survivor = |(position, value): (usize, &Option<Vec<u8>>)| {
+            let index = self.columns[position];
+            let column = match names[index].as_str() {
+                "" => format!("column {}", index + 1),
+                name => name.to_owned(),
+            };
+            let value = to_text(value.as_deref().unwrap_or_default()).into_owned();
+            Survivor {
+                position,
+                satisfied_by: false,
+                literal: format!("{} = {}", quoted(&column), quoted(&value)),
+                column,
+                value,
+            }
+        };
+        self.learner.monomial().literals().map(survivor).collect()
+    }
+}
+
+/// `text`, in quotes unless it is one plain word.
+fn quoted(text: &str) -> String {
+    let is_plain = !text.is_empty()
+        && !text.contains(|c: char| c.is_whitespace() || c.is_control() || "\"=".contains(c));
+    match is_plain {
+        true => text.to_owned(),
+        false => serde_json::Value::from(text).to_string(),
+    }
+}
+
+/// The negative rows before the first positive one, as a hash of each cell and its column.
+#[derive(Default)]
+struct EarlyNegatives {
+    hashes: Vec<u64>,
+    /// Each row's line, and where its hashes end.
+    rows: Vec<(u64, usize)>,
+}
+
+fn hash(column: usize, value: &[u8]) -> u64 {
+    xxh3_64(value).wrapping_add(column as u64)
+}
+
+impl EarlyNegatives {
+    fn keep(&mut self, rows: &impl Rows, line: u64) {
+        self.hashes.extend(
+            rows.present()
+                .filter_map(|column| Some(hash(column, rows.cell(column)?))),
+        );
+        self.rows.push((line, self.hashes.len()));
+    }
+
+    fn judge(self, guess: &mut Guess, tally: &mut RowCounts) {
+        let literal = |(position, value): (usize, &Option<Vec<u8>>)| {
+            (
+                hash(
+                    guess.columns[position],
+                    value.as_deref().unwrap_or_default(),
+                ),
+                position,
+            )
+        };
+        let positions: foldhash::HashMap<_, _> =
+            guess.learner.monomial().literals().map(literal).collect();
+        let mut start = 0;
+        for (line, end) in self.rows {
+            guess.violations.fill(u64::MAX);
+            for position in self.hashes[start..end]
+                .iter()
+                .filter_map(|hash| positions.get(hash))
+            {
+                guess.violations[position / 64] &= !(1 << (position % 64));
+            }
+            tally.keep_negative(line, &guess.violations);
+            start = end;
+        }
+    }
+}

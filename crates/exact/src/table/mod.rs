@@ -1,0 +1,174 @@
+//! What do all these rows have in common? The Wholist learner on tables and bit strings.
+//!
+//! ```
+//! use tellset_text::input::Source;
+//! use tellset_exact::table::{Selection, Settings, common};
+//!
+//! let source = Source::from_bytes("host,os,state\na,bsd,down\nb,bsd,down\nc,linux,up\n");
+//! let selection = Selection::Where(vec!["state=down".parse()?]);
+//! let found = common(&source, &Settings { selection, ..Settings::default() })?;
+//! assert_eq!(found.conjunction, "os = bsd");
+//! # Ok::<(), tellset_exact::Error>(())
+//! ```
+
+mod bits;
+mod columns;
+mod delimited;
+mod json_lines;
+mod selection;
+mod tally;
+
+use serde::Serialize;
+use tellset_core::run::ConjunctionKnowledge;
+use tellset_core::stop::StopReason;
+use tellset_text::input::Source;
+use tellset_text::input::lines::LineReader;
+
+use crate::error::{DataFault, Error, Result};
+
+pub use selection::{Condition, Selection};
+
+/// The lines from which the layout is worked out.
+const SAMPLE_LINES: usize = 50;
+
+/// How the rows are written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    /// Strings of 0 and 1, each perhaps followed by a label.
+    Bits,
+    /// A header and rows, with this separator or else the one that fits best.
+    Delimited(Option<u8>),
+    /// One JSON object a line. A nested key is named `outer.inner`.
+    JsonLines,
+}
+
+/// What [`common`] is asked to do.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    /// The layout, if it is not to be recognised from the first lines.
+    pub layout: Option<Layout>,
+    /// Which rows are positive.
+    pub selection: Selection,
+    /// What is known about the source, which decides the stop rule.
+    pub knowledge: ConjunctionKnowledge,
+    /// A conjunction of bits, such as `x1 !x2`, to compare the result with.
+    pub implies: Option<String>,
+}
+
+/// A value that all positive rows share.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Literal {
+    /// The literal as the conjunction spells it.
+    pub literal: String,
+    /// The column's name; `x1`, `x2`, … for bits.
+    pub column: String,
+    /// The shared value.
+    pub value: String,
+    /// The negative rows in which the literal is false.
+    pub excludes: u64,
+    /// How likely it is to have survived by luck. See [`Common::chance`].
+    pub chance: f64,
+}
+
+/// The most specific conjunction that all positive rows satisfy.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Common {
+    /// The conjunction: `TRUE` if the rows share nothing, `FALSE` if none is positive.
+    pub conjunction: String,
+    /// Its literals, in the order of the columns.
+    pub literals: Vec<Literal>,
+    /// What [`Literal::chance`] means for this input, as a sentence.
+    pub chance: String,
+    /// The number of rows read.
+    pub examples: u64,
+    /// How many were positive.
+    pub positives: u64,
+    /// How many were negative.
+    pub negatives: u64,
+    /// The negative rows that satisfy the conjunction. If there are any, no conjunction separates
+    /// the positive rows from the negative.
+    pub admitted: u64,
+    /// The lines of the first ten of those.
+    pub admitted_lines: Vec<u64>,
+    /// The number of rows up to and including the last that changed the conjunction.
+    pub last_change: u64,
+    /// The lines above the header or the first bit string that were taken for a title.
+    pub title_lines: u64,
+    /// The line of a last row that was taken for the table's totals.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub totals_line: Option<u64>,
+    /// Whether the result implies [`Settings::implies`].
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub implies: Option<bool>,
+    /// Why the run ended, and what that guarantees.
+    #[serde(flatten)]
+    pub stop: StopReason,
+}
+
+/// Reads the rows of `source` until they end or the stop rule is met.
+///
+/// Positive rows take no memory. Each negative row takes a bit per column, and its line number.
+pub fn common(source: &Source, settings: &Settings) -> Result<Common> {
+    let mut lines = LineReader::open(source)?;
+    let first = first_line(&mut lines)?;
+    let layout = match settings.layout {
+        Some(layout) => layout,
+        None => recognise(&first, &mut lines, &settings.selection)?,
+    };
+    match layout {
+        Layout::Bits => bits::common(lines, &first, settings),
+        _ if settings.implies.is_some() => Err(Error::ImpliesOnTable),
+        Layout::JsonLines => columns::common(json_lines::JsonLines::new(lines), settings),
+        Layout::Delimited(separator) => {
+            columns::common(delimited::Delimited::new(lines, separator)?, settings)
+        }
+    }
+}
+
+/// Waits for more than the `first` line only if that leaves a doubt.
+fn recognise(first: &[u8], lines: &mut LineReader, selection: &Selection) -> Result<Layout> {
+    if is_json(first) {
+        return Ok(Layout::JsonLines);
+    }
+    if bits::Shape::of(first).is_some() {
+        return Ok(Layout::Bits);
+    }
+    let sample = lines.peek(SAMPLE_LINES)?;
+    let mut rest = sample.split(|byte| *byte == b'\n').take(SAMPLE_LINES);
+    let has_object =
+        rest.any(|line| line.starts_with(b"{\"") && line.trim_ascii_end().ends_with(b"}"));
+    Ok(if has_object {
+        // Its first line is a fault, which reading it as a header would hide.
+        Layout::JsonLines
+    } else if *selection == Selection::All && bits::title_lines(sample).is_some() {
+        Layout::Bits
+    } else {
+        Layout::Delimited(None)
+    })
+}
+
+/// Skips blank lines, and copies the next without consuming it.
+fn first_line(lines: &mut LineReader) -> Result<Vec<u8>> {
+    loop {
+        let block = lines.block()?;
+        let Some(length) = memchr::memchr(b'\n', block) else {
+            return Err(DataFault::NoRows.at(lines, None));
+        };
+        let line = block[..length].trim_ascii();
+        if line.contains(&0) {
+            return Err(DataFault::NotTable.at(lines, None));
+        }
+        if !line.is_empty() {
+            return Ok(line.to_vec());
+        }
+        lines.consume(length + 1, 1);
+    }
+}
+
+/// Whether a file that starts with `line` is JSON, as opposed to a header such as `[id],name`.
+fn is_json(line: &[u8]) -> bool {
+    let inside = line
+        .strip_prefix(b"[")
+        .map_or(line, <[u8]>::trim_ascii_start);
+    inside.is_empty() || inside.starts_with(b"{")
+}

@@ -1,0 +1,173 @@
+//! Which rows are positive.
+
+use std::str::FromStr;
+
+use super::columns::Rows;
+use crate::error::{DataFault, Error, Result};
+
+/// Which rows of a table are positive. The columns named here are left out of the conjunction.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Selection {
+    /// Every row.
+    #[default]
+    All,
+    /// The rows in which this column says `1`, `+`, `true`, `yes` or `positive`.
+    Label(String),
+    /// The rows that meet all these conditions.
+    Where(Vec<Condition>),
+}
+
+/// `column=value` or `column!=value`. Letter case matters in the value, but not in the column.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Condition {
+    column: String,
+    value: String,
+    equal: bool,
+}
+
+impl FromStr for Condition {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let misspelt = || Error::Condition(text.to_owned());
+        let (column, value) = text.split_once('=').ok_or_else(misspelt)?;
+        let negated = column.strip_suffix('!');
+        Ok(Self {
+            column: negated.unwrap_or(column).trim().into(),
+            value: value.trim().into(),
+            equal: negated.is_none(),
+        })
+    }
+}
+
+/// Whether a label says positive or negative.
+pub(super) fn label(text: &[u8]) -> Option<bool> {
+    let is_among = |words: &[&str]| {
+        words
+            .iter()
+            .any(|word| text.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    match text {
+        [byte @ (b'1' | b'+' | b'0' | b'-')] => Some(matches!(byte, b'1' | b'+')),
+        _ if is_among(&["true", "yes", "positive", "t", "y", "+1", "1.0"]) => Some(true),
+        _ if is_among(&["false", "no", "negative", "f", "n", "-1", "0.0", "−"]) => Some(false),
+        _ => None,
+    }
+}
+
+/// How well a name fits a column, the best last.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    InnerKey,
+    OtherCase,
+    Same,
+}
+
+fn likeness(column: &str, name: &str) -> Option<Likeness> {
+    match column.to_lowercase().strip_suffix(&name.to_lowercase())? {
+        "" if column == name => Some(Likeness::Same),
+        "" => Some(Likeness::OtherCase),
+        outer => outer.ends_with('.').then_some(Likeness::InnerKey),
+    }
+}
+
+/// Whether `cell` is `value`. Data frames write 500 as `500.0` in a column that has gaps.
+fn has_value(cell: &[u8], value: &[u8]) -> bool {
+    match cell.strip_prefix(value) {
+        Some([]) => true,
+        Some([b'.', zeros @ ..]) => {
+            let digits = value.strip_prefix(b"-").unwrap_or(value);
+            let is_whole = !digits.is_empty() && digits.iter().all(u8::is_ascii_digit);
+            is_whole && zeros.iter().all(|&digit| digit == b'0')
+        }
+        _ => false,
+    }
+}
+
+/// A selection bound to the columns of one table. JSON Lines reveal their columns as they go.
+pub(super) struct Selector<'a> {
+    selection: &'a Selection,
+    /// Each name that the selection uses, and its column once found.
+    names: Vec<(&'a str, Option<usize>)>,
+    columns_searched: usize,
+}
+
+impl<'a> Selector<'a> {
+    pub fn new(selection: &'a Selection) -> Self {
+        let names = match selection {
+            Selection::All => Vec::new(),
+            Selection::Label(column) => vec![(column.trim(), None)],
+            Selection::Where(conditions) => conditions
+                .iter()
+                .map(|condition| (condition.column.as_str(), None))
+                .collect(),
+        };
+        Self {
+            selection,
+            names,
+            columns_searched: 0,
+        }
+    }
+
+    /// Looks for the names among the columns that are new.
+    pub fn bind(&mut self, rows: &impl Rows) -> Result<()> {
+        let columns = rows.columns();
+        let new = std::mem::replace(&mut self.columns_searched, columns.len())..columns.len();
+        for (name, bound) in self.names.iter_mut().filter(|_| !new.is_empty()) {
+            let mut found: Vec<_> = bound.iter().copied().chain(new.clone()).collect();
+            let likeness_of = |column: &usize| likeness(&columns[*column], name);
+            let best = found.iter().filter_map(likeness_of).max();
+            // Earlier rows were judged by the bound column, so a better one is a rival too.
+            found.retain(|column| {
+                Some(*column) == *bound || (best.is_some() && likeness_of(column) == best)
+            });
+            if found.len() > 1 {
+                let rivals = found
+                    .iter()
+                    .map(|column| columns[*column].clone())
+                    .collect();
+                let name = name.to_string();
+                return Err(DataFault::AmbiguousColumn { name, rivals }.at(rows.lines(), None));
+            }
+            *bound = found.first().copied();
+        }
+        Ok(())
+    }
+
+    /// Fails if a name is none of the columns seen.
+    pub fn check_bound(&self, rows: &impl Rows) -> Result<()> {
+        let Some((name, _)) = self.names.iter().find(|(_, bound)| bound.is_none()) else {
+            return Ok(());
+        };
+        let (name, columns) = (name.to_string(), rows.columns().to_vec());
+        Err(DataFault::UnknownColumn { name, columns }.at(rows.lines(), None))
+    }
+
+    pub fn uses(&self, column: usize) -> bool {
+        self.names.iter().any(|(_, bound)| *bound == Some(column))
+    }
+
+    /// Whether the current row, which starts on `line`, is positive.
+    pub fn is_positive(&self, rows: &impl Rows, line: u64) -> Result<bool> {
+        let mut cells = self.names.iter().map(|(_, bound)| rows.cell((*bound)?));
+        match self.selection {
+            Selection::All => Ok(true),
+            Selection::Where(conditions) => {
+                let holds = |(condition, cell): (&Condition, Option<&[u8]>)| {
+                    cell.is_some_and(|cell| has_value(cell, condition.value.as_bytes()))
+                        == condition.equal
+                };
+                Ok(conditions.iter().zip(cells).all(holds))
+            }
+            Selection::Label(name) => {
+                self.check_bound(rows)?;
+                let cell = cells.next().flatten().unwrap_or_default();
+                label(cell).ok_or_else(|| {
+                    let (column, found) =
+                        (name.clone(), String::from_utf8_lossy(cell).into_owned());
+                    DataFault::NotLabel { column, found }.at(rows.lines(), line)
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The work of learning, shared out among threads.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tellset_mine::summary::Summary;
+use tellset_text::input::Source;
+use tellset_text::records::Overrides;
+use tellset_text::records::chunks::{Chunk, Feed};
+use tellset_text::records::parts::parts;
+
+use super::miner::Miner;
+use crate::error::{Error, Result};
+use crate::model::{Options, Shares};
+
+/// Until all parts are read, a line's number holds its part above this many bits.
+const LINE_BITS: u32 = 40;
+
+struct SharedFeed<'a> {
+    starts_source: bool,
+    feed: Mutex<Feed<'a>>,
+}
+
+pub(crate) struct Work<'a> {
+    overrides: &'a Overrides,
+    /// What one thread may use.
+    shares: Shares,
+    budget: usize,
+    has_details: bool,
+    parts: Vec<SharedFeed<'a>>,
+    next_part: AtomicUsize,
+    total: Mutex<Summary>,
+    /// The earliest part that could not be read.
+    failure: Mutex<Option<(usize, Error)>>,
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl<'a> Work<'a> {
+    pub fn new(
+        sources: &'a [Source],
+        overrides: &'a Overrides,
+        options: &'a Options,
+        threads: usize,
+    ) -> Self {
+        let parts_of = |source| {
+            parts(source, overrides, threads)
+                .into_iter()
+                .map(move |bytes| SharedFeed {
+                    starts_source: bytes.start == 0,
+                    feed: Mutex::new(Feed::of_part(source, bytes, overrides, &options.progress)),
+                })
+        };
+        Self {
+            overrides,
+            shares: Shares::of(options.memory, threads),
+            budget: Shares::of(options.memory, 1).summary,
+            has_details: options.details,
+            parts: sources.iter().flat_map(parts_of).collect(),
+            next_part: AtomicUsize::new(0),
+            total: Mutex::new(Summary::new(options.details)),
+            failure: Mutex::default(),
+        }
+    }
+
+    /// One thread's share: parts of its own while there are any, then what is left of the others'.
+    pub fn run(&self) {
+        let mut miner =
+            Miner::with_overrides(self.overrides.clone(), self.shares, self.has_details);
+        let mut chunk = Chunk::default();
+        let own = std::iter::repeat_with(|| self.next_part.fetch_add(1, Ordering::Relaxed));
+        for part in own
+            .take_while(|&part| part < self.parts.len())
+            .chain(0..self.parts.len())
+        {
+            while self.next(part, &mut chunk) {
+                miner.lines = ((part as u64) << LINE_BITS) + chunk.origin.lines_overall;
+                miner.end_record();
+                miner.read(chunk.text());
+                if miner.summary.needs_settling(self.shares.summary) {
+                    self.settle(&mut miner);
+                }
+            }
+        }
+        drop(self.hand_in(&mut miner));
+    }
+
+    /// Reads on in `part`, unless it has ended or an earlier one has failed.
+    fn next(&self, part: usize, chunk: &mut Chunk) -> bool {
+        let has_failed = |failure: &Option<(usize, Error)>| {
+            failure.as_ref().is_some_and(|failure| failure.0 <= part)
+        };
+        if has_failed(&lock(&self.failure)) {
+            return false;
+        }
+        lock(&self.parts[part].feed)
+            .next(chunk)
+            .unwrap_or_else(|error| {
+                let mut failure = lock(&self.failure);
+                if !has_failed(&failure) {
+                    *failure = Some((part, error.into()));
+                }
+                false
+            })
+    }
+
+    fn settle(&self, miner: &mut Miner) {
+        // Until the total has been truncated no thread's own summary is, so that more threads never
+        // reach the budget sooner.
+        if self.shares.summary == self.budget || miner.summary.budget_reached {
+            return miner.settle(self.shares.summary);
+        }
+        miner.settle(usize::MAX);
+        if miner.summary.bytes() > self.shares.summary / 2 || lock(&self.total).budget_reached {
+            miner.summary = self.hand_in(miner).emptied();
+        }
+    }
+
+    /// Moves the miner's records to the total, and returns that.
+    fn hand_in(&self, miner: &mut Miner) -> MutexGuard<'_, Summary> {
+        let mut total = lock(&self.total);
+        total.merge(std::mem::take(&mut miner.summary), 0);
+        if total.needs_settling(self.budget) {
+            total.settle(self.budget);
+        }
+        total
+    }
+
+    /// The settled summary of all parts, and how many lines they have.
+    pub fn finish(self) -> Result<(Summary, u64)> {
+        let mut lines_before = vec![0];
+        for (index, part) in self.parts.iter().enumerate() {
+            lines_before.push(lines_before[index] + lock(&part.feed).lines());
+        }
+        if let Some((part, mut error)) = lock(&self.failure).take() {
+            let first = self.parts[..=part]
+                .iter()
+                .rposition(|part| part.starts_source);
+            if let Error::Content { line, .. } = &mut error {
+                *line += lines_before[part] - lines_before[first.unwrap_or(0)];
+            }
+            return Err(error);
+        }
+        let mut summary = std::mem::take(&mut *lock(&self.total));
+        summary
+            .renumber(|line| lines_before[(line >> LINE_BITS) as usize] + line % (1 << LINE_BITS));
+        summary.settle(self.budget);
+        Ok((summary, lines_before[self.parts.len()]))
+    }
+}
