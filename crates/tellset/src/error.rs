@@ -181,6 +181,8 @@ pub enum SettingFault {
     UnlikeSides,
     #[error(transparent)]
     InvalidId(InvalidId),
+    #[error(transparent)]
+    UnknownLevel(UnknownLevel),
     #[error("no template has the id {0:?}")]
     UnknownId(String),
     #[error("several template ids start with {0:?}")]
@@ -241,5 +243,11 @@ impl From<UnusedHeader> for Error {
 impl From<InvalidId> for Error {
     fn from(error: InvalidId) -> Self {
         SettingFault::InvalidId(error).into()
+    }
+}
+
+impl From<UnknownLevel> for Error {
+    fn from(error: UnknownLevel) -> Self {
+        SettingFault::UnknownLevel(error).into()
     }
 }

@@ -323,7 +323,8 @@ fn a_new_cause_under_a_known_first_line_is_told() {
             assert!(!of_logs(&after, before).has_differences());
         }
         let (model, later) = (learn(&before), [Source::from_bytes(&after)]);
-        assert!(!compare(Side::Model(&model), Side::Log(&later)).has_differences());
+        let found = compare(Side::Model(&model), Side::Log(&later));
+        assert_eq!(causes(&found), [(unseen, 2)]);
     }
 }
 

@@ -184,8 +184,8 @@ impl Summary {
         }
         let details = entries.iter().flat_map(|entry| &entry.details);
         self.has_details &= details.map(|details| details.bytes()).sum::<usize>() <= budget / 4 * 3;
-        if !self.has_details {
-            entries.iter_mut().for_each(|entry| entry.details = None);
+        for Entry { details, .. } in &mut entries {
+            details.take_if(|details| !self.has_details || **details == Details::default());
         }
         // The stable sort gains from what is still in order.
         entries.sort_by(|a, b| a.form.cmp(&b.form));

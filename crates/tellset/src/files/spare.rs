@@ -21,11 +21,12 @@ const EXTENSIONS: [&str; 11] = [
     "csv", "grok", "htm", "html", "json", "jsonl", "ndjson", "parquet", "regex", "toml", "txt",
 ];
 
-/// How rows, expressions and pages begin.
+/// How rows, expressions, learners and pages begin.
 static RESULT: LazyLock<Regex> = LazyLock::new(|| {
-    let row = r#"\{("file":"([^"\\]|\\.)*",)?"line":[0-9]+,"id":|(file,)?line,id,template,|PAR1"#;
+    let row =
+        r#"\{("file":"([^"\\]|\\.)*",)?"line":[0-9]+,"header":|(file,)?line,id,template,|PAR1"#;
     Regex::new(&format!(
-        r#"^(?:{row}|\^|\[\{{"id":"[0-9a-f]{{16}}"|\[\]\n$|(?i:<!doctype html))"#
+        r#"^(?:{row}|\^|\[\{{"id":"[0-9a-f]{{16}}"|\[\]\n$|words = \[|(?i:<!doctype html))"#
     ))
     .expect("a valid literal")
 });

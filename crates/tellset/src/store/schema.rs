@@ -34,6 +34,7 @@ impl Bytes {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Contents {
     /// Names the lexer that has cut the lines.
     pub lexer: String,

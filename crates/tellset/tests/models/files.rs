@@ -23,7 +23,7 @@ fn a_saved_model_comes_back_whole_and_leaves_nothing_beside_it() {
 fn damaged_foreign_and_newer_files_are_left_alone() {
     let (folder, model) = (tempdir().unwrap(), learn("job 1 done\n"));
     let (path, file) = (folder.path().join("precious"), model.to_bytes().unwrap());
-    let newer = [&file[..8], &[3], &file[9..]].concat();
+    let newer = [&file[..8], &[99], &file[9..]].concat();
     for before in [&file[..file.len() - 1], b"a log line\n", &newer] {
         fs::write(&path, before).unwrap();
         let refusals = [

@@ -5,10 +5,10 @@ use super::rule::Component::{
     Zone,
 };
 use super::rule::{
-    Blanked, Digits, Either, Known, LONGEST_TEXT, Maybe, Name, Reader, Rule, Sign, Spaces, Tells,
-    Where,
+    Blanked, Digits, Either, Known, LONGEST_TEXT, Maybe, Name, NumberEnds, Reader, Rule, Sign,
+    Spaces, Tells, Where,
 };
-use crate::grammar::characters::{byte, compound, is_body};
+use crate::grammar::characters::{compound, is_body};
 use crate::grammar::cues::{MONTH, WEEKDAY, ZONE};
 use crate::scan::DIGITS;
 
@@ -16,10 +16,6 @@ const NUMBER: Tells<Digits> = Tells(DateNumber, Digits);
 const GAP: (Maybe<&str>, Spaces) = (Maybe(","), Spaces);
 const WORD_ENDS: Where = Where(|shape, at| !is_body(shape, at));
 const TOKEN_ENDS: Where = Where(|shape, at| compound(shape, at) == at);
-const NUMBER_ENDS: Where = Where(|shape, at| {
-    let goes_on = matches!(byte(shape, at), b':' | b'.' | b'-' | b'/') && is_body(shape, at + 1);
-    !goes_on && !is_body(shape, at)
-});
 
 fn offset(signs: &'static str) -> impl Rule {
     Tells(Offset, (Sign(signs), Digits, Maybe((":", Digits))))
@@ -120,10 +116,7 @@ fn dashed() -> impl Rule {
 
 /// `Mon Dec 5`, `5 Dec 2026`, `December 5, 2026`, then a clock and a year.
 fn named() -> impl Rule {
-    let (number, month) = (
-        (NUMBER, NUMBER_ENDS),
-        (Tells(Month, Name(MONTH)), WORD_ENDS),
-    );
+    let (number, month) = ((NUMBER, NumberEnds), (Tells(Month, Name(MONTH)), WORD_ENDS));
     let (weekday, year) = ((Name(WEEKDAY), GAP), (GAP, number));
     let day = Either(((month, GAP, number), (number, GAP, month)));
     // After a date that leads its line, a number is likelier a process id than a year.

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::grammar::characters::{byte, is_space, skip_space};
+use crate::grammar::characters::{byte, is_body, is_space, skip_space};
 use crate::grammar::cues;
 use crate::scan::{DIGITS, MIXED, PATH};
 
@@ -222,6 +222,23 @@ impl Rule for Where {
     #[inline(always)]
     fn read(self, reader: &mut Reader<'_>) -> bool {
         !reader.is_shape || self.0(reader.bytes, reader.at)
+    }
+
+    fn regex(self) -> Option<String> {
+        Some(String::new())
+    }
+}
+
+/// The end of a number that is no start of a clock, a date or a longer token.
+#[derive(Clone, Copy)]
+pub(super) struct NumberEnds;
+
+impl Rule for NumberEnds {
+    #[inline(always)]
+    fn read(self, &mut Reader { bytes, at, .. }: &mut Reader<'_>) -> bool {
+        let goes_on =
+            matches!(byte(bytes, at), b':' | b'.' | b'-' | b'/') && is_body(bytes, at + 1);
+        !goes_on && !is_body(bytes, at)
     }
 
     fn regex(self) -> Option<String> {
