@@ -8,5 +8,6 @@ pub mod generalise;
 pub mod header;
 pub mod hypothesis;
 pub mod matcher;
+pub mod score;
 pub mod summary;
 pub mod template;

@@ -1,38 +1,45 @@
-//! Joins what stands between a frame's words, over all its messages.
+//! Joins what stands between a frame's anchors, over all its messages.
 
 use tellset_text::lex::form;
 use tellset_text::lex::form::{Atom, Tag};
 
-use super::Message;
-use super::frames::{Frame, is_unit};
-use super::words::is_address;
+use super::frames::Frame;
+use super::items::is_unit;
+use super::message::Message;
 use crate::template::{Element, Piece, Width};
 
 /// Some atoms of one message: a whole gap, or one item of it.
 type Stretch<'s, 'a> = &'s [Atom<'a>];
 
+pub(super) struct Pattern {
+    pub elements: Vec<Element>,
+    /// Which element each anchor of the frame begins at.
+    pub anchors: Vec<usize>,
+}
+
 /// The least pattern, of those that this module builds, that matches all messages of `frame`.
-pub(super) fn pattern(frame: &Frame, messages: &[Message<'_>]) -> Vec<Element> {
-    let mut pattern = Vec::new();
-    let mut gaps = Vec::with_capacity(frame.members.len());
-    for place in 0..=frame.words.len() {
-        gaps.clear();
-        gaps.extend(
-            frame
-                .members
-                .iter()
-                .map(|member| member.gap(place, messages)),
-        );
-        gaps.dedup();
-        join(&gaps, 0, &mut pattern);
-        let first = &frame.members[0];
-        if let Some(&anchor) = first.anchors.get(place) {
-            pattern.push(constant(
-                &messages[first.message].atoms[usize::from(anchor)],
-            ));
+pub(super) fn pattern(frame: &Frame, messages: &[Message<'_>]) -> Pattern {
+    let (mut elements, mut anchors) = (Vec::new(), Vec::new());
+    let (members, mut stretches) = (&frame.members, Vec::with_capacity(frame.members.len()));
+    for place in 0..=members[0].anchors.len() {
+        stretches.clear();
+        stretches.extend(members.iter().map(|member| member.gap(place, messages)));
+        stretches.dedup();
+        join(&stretches, 0, &mut elements);
+        if place == members[0].anchors.len() {
+            break;
+        }
+        anchors.push(elements.len());
+        match members[0].anchor(place, messages) {
+            [only] => elements.push(constant(only)),
+            _ => {
+                stretches.clear();
+                stretches.extend(members.iter().map(|member| member.anchor(place, messages)));
+                join_items(&stretches, &mut elements);
+            }
         }
     }
-    pattern
+    Pattern { elements, anchors }
 }
 
 fn constant(atom: &Atom<'_>) -> Element {
@@ -40,7 +47,7 @@ fn constant(atom: &Atom<'_>) -> Element {
 }
 
 /// Whether two items can stand for one element, or for one group.
-pub(super) fn alike(a: Stretch<'_, '_>, b: Stretch<'_, '_>) -> bool {
+fn alike(a: Stretch<'_, '_>, b: Stretch<'_, '_>) -> bool {
     let is_token =
         |atom: &Atom<'_>| atom.tag.is_word() || atom.tag.is_slot() && !atom.tag.is_span();
     match (&a[0], &b[0]) {
@@ -119,7 +126,7 @@ fn is_given_up(atom: &Atom<'_>, pattern: &[Element]) -> bool {
         && pattern.last().is_some_and(
             |last| matches!(&last.piece, Piece::Constant(Tag::Punct, sign) if **sign == *b"="),
         );
-    atom.tag.is_word() && (atom.depth == 0 && !is_unit(atom) && !is_type || is_address(atom.text))
+    atom.tag.is_word() && atom.depth == 0 && !is_unit(atom) && !is_type
 }
 
 /// Joins items that are [`alike`].

@@ -8,7 +8,8 @@ use tellset_core::Term;
 use tellset_text::grammar::{Kind, names};
 use tellset_text::lex::form::{Atom, Tag};
 
-use super::{Message, naming};
+use super::message::{Message, slots_before};
+use super::naming;
 use crate::header::Split;
 use crate::matcher::{self, Captures, Fit, kind_of_atoms};
 use crate::summary::embeddings::{Affixes, Embeddings};
@@ -17,10 +18,6 @@ use crate::summary::variety::Variety;
 use crate::summary::{Entry, Tally};
 use crate::template::spelling::{Content, HeaderShapes, Spelling};
 use crate::template::{self, Element, Field, Piece, Spacing, Template, TemplateId, Width};
-
-fn slots_before(atoms: &[Atom<'_>], at: usize) -> usize {
-    atoms[..at].iter().filter(|atom| atom.tag.is_slot()).count()
-}
 
 /// The header's fields over all entries, in the order in which headers have them.
 #[derive(Default)]
@@ -223,7 +220,7 @@ pub(super) fn template(pattern: &[Element], members: &[&Message<'_>]) -> Templat
 }
 
 /// Whether the variable at `at` is in quotes or follows a key, where even a constant is a value.
-fn is_assigned(pattern: &[Element], at: usize) -> bool {
+pub(super) fn is_assigned(pattern: &[Element], at: usize) -> bool {
     let before = at.checked_sub(1).map(|before| &pattern[before].piece);
     matches!(before, Some(Piece::Constant(tag, text)) if *tag == Tag::Key || matches!(&**text, b"=" | b"\"" | b"'" | b"`"))
 }

@@ -1,102 +1,114 @@
-//! Merges the frames that differ only in words that are values.
+//! The search that merges frames: in rounds, and in each the likeliest pairs first.
 
-use std::ops::Range;
+use std::cmp::Reverse;
 
-use super::evidence::Court;
+use super::alignment::Alignment;
+use super::cost::odds_needed;
 use super::frames::{self, Frame};
-use super::known::Known;
-use super::places::{Filling, places};
-use super::words::Vocabulary;
-use super::{Message, columns};
+use super::items::Item;
+use super::message::Message;
+use super::neighbours::neighbours;
+use super::pairs::Pairs;
+use super::vocabulary::Vocabulary;
+use super::words::familiarity;
+use crate::score::{Candidates, Judge, NAT, Odds, Question, Subject};
 
-/// Each round can uncover evidence for the next.
-const MOST_ROUNDS: usize = 16;
-/// This many alternatives count even if some of their frames are merging elsewhere.
-const CROWD: usize = 8;
+/// Large statements take about as many rounds as they have variables of words.
+const MOST_ROUNDS: usize = 24;
+/// A pair with worse odds is not scored again unless one of its frames changes.
+const HOPELESS: Odds = -3 * NAT;
 
-/// For each frame, the words that it is about to give up, in order.
-type Verdicts = Vec<Vec<Range<usize>>>;
+/// What a frame is about to become.
+struct Widening {
+    items: Vec<Item>,
+    /// Where it has the anchors that stay.
+    kept: Vec<usize>,
+}
 
+/// `contests` are those of [`Places`](super::places::Places).
 pub(super) fn merge(
-    mut frames: Vec<Frame>,
-    vocabulary: &Vocabulary<'_>,
+    frames: &mut Vec<Frame>,
     messages: &[Message<'_>],
-) -> Vec<Frame> {
-    frames::unite(&mut frames);
-    let mut known = Known::default();
+    contests: &[Vec<u32>],
+    vocabulary: &mut Vocabulary<'_>,
+    judge: &dyn Judge,
+) {
+    let (count, familiarity) = (frames.len(), familiarity(frames, vocabulary));
     for _ in 0..MOST_ROUNDS {
-        let verdicts = hear(&frames, vocabulary, messages, &mut known);
-        if is_void(&verdicts) {
-            break;
+        let pairs = neighbours(frames, vocabulary);
+        let features = Pairs {
+            vocabulary,
+            contests,
+            frames: count,
+            familiarity,
+        };
+        let entries = |frame: usize| {
+            let members = frames[frame].members.iter();
+            members.map(|member| messages[member.message].uses[0].number).collect()
+        };
+        let odds = judge.odds(&Candidates {
+            question: Question::Pair,
+            count: pairs.len(),
+            describe: &|pair, row| features.describe(pairs[pair].map(|frame| &frames[frame]), row),
+            subject: &|pair| Subject::Pair(pairs[pair].map(entries)),
+        });
+        let mut hopeful: Vec<_> = odds.into_iter().zip(pairs).filter(|pair| pair.0 > HOPELESS).collect();
+        hopeful.sort_unstable_by_key(|&(odds, pair)| (Reverse(odds), pair));
+        let widenings = choose(&hopeful, frames, vocabulary);
+        if widenings.iter().all(Option::is_none) {
+            return;
         }
-        for (frame, verdict) in frames.iter_mut().zip(verdicts) {
-            for words in verdict.into_iter().rev() {
-                known.note(&frame.words, words.clone());
-                frame.give_up(words);
+        frames.iter_mut().for_each(|frame| frame.is_open = false);
+        for frame in hopeful.into_iter().flat_map(|(_, pair)| pair) {
+            frames[frame].is_open = true;
+        }
+        for (frame, widening) in frames.iter_mut().zip(widenings) {
+            if let Some(widening) = widening {
+                widen(frame, widening, vocabulary);
             }
         }
-        frames::unite(&mut frames);
+        frames::unite(frames);
     }
-    frames
 }
 
-fn is_void(verdicts: &Verdicts) -> bool {
-    verdicts.iter().all(Vec::is_empty)
-}
-
-/// The verdicts of the strongest kind of evidence that gives any.
-fn hear(
-    frames: &[Frame],
-    vocabulary: &Vocabulary<'_>,
-    messages: &[Message<'_>],
-    known: &mut Known,
-) -> Verdicts {
-    let court = Court {
-        frames,
-        vocabulary,
-        messages,
-        known,
-    };
-    let found = |verdicts: Verdicts| Some(verdicts).filter(|verdicts| !is_void(verdicts));
-    let alone = |court: &Court<'_, '_>| {
-        found(
-            frames
-                .iter()
-                .map(|frame| court.lone_values(frame))
-                .collect(),
-        )
-    };
-    if let Some(verdicts) = alone(&court) {
-        return verdicts;
-    }
-    let places = places(frames);
-    if let Some(verdicts) =
-        found(at_places(&court, &places)).or_else(|| found(columns::values(&court)))
-    {
-        return verdicts;
-    }
-    let widened = known.with_recurring(&court, &places);
-    let court = Court {
-        known: &widened,
-        ..court
-    };
-    let verdicts = alone(&court).unwrap_or_else(|| at_places(&court, &places));
-    *known = widened;
-    verdicts
-}
-
-fn at_places(court: &Court<'_, '_>, places: &[Vec<Filling>]) -> Verdicts {
-    let mut verdicts = vec![Vec::new(); court.frames.len()];
-    for place in places {
-        let values = court.values_at(place);
-        let is_open = |filling: &&Filling| verdicts[filling.frame].is_empty();
-        if values.len() > CROWD || values.iter().all(is_open) {
-            for filling in values {
-                if verdicts[filling.frame].is_empty() {
-                    verdicts[filling.frame].push(filling.words.clone());
-                }
+/// What each frame becomes. It joins a further pair only if that makes the same of it.
+fn choose(pairs: &[(Odds, [usize; 2])], frames: &[Frame], vocabulary: &Vocabulary<'_>) -> Vec<Option<Widening>> {
+    let mut widenings: Vec<Option<Widening>> = frames.iter().map(|_| None).collect();
+    for &(odds, pair) in pairs.iter().take_while(|pair| pair.0 > 0) {
+        if pair.iter().all(|&frame| widenings[frame].is_some()) {
+            continue;
+        }
+        let both = pair.map(|frame| &frames[frame]);
+        let alignment = Alignment::of(&both[0].items, &both[1].items, vocabulary);
+        if odds_needed(both, &alignment, vocabulary).is_none_or(|needed| odds <= needed) {
+            continue;
+        }
+        let merged = alignment.merged(0, vocabulary);
+        let symbol = |item: &Item| item.symbol;
+        let agrees = |known: &Widening| known.items.iter().map(symbol).eq(merged.iter().map(symbol));
+        if pair.iter().flat_map(|&frame| &widenings[frame]).all(agrees) {
+            for side in 0..2 {
+                widenings[pair[side]].get_or_insert_with(|| Widening {
+                    items: alignment.merged(side, vocabulary),
+                    kept: alignment.shared.iter().map(|places| places[side]).collect(),
+                });
             }
         }
     }
-    verdicts
+    widenings
+}
+
+fn widen(frame: &mut Frame, widening: Widening, vocabulary: &mut Vocabulary<'_>) {
+    let anchors = frame.items.iter().enumerate().filter(|(_, item)| !item.is_value());
+    let stays = |(at, item): (usize, &Item)| {
+        let stays = widening.kept.binary_search(&at).is_ok();
+        vocabulary[item.symbol].given_up += usize::from(!stays);
+        stays
+    };
+    let stay: Vec<bool> = anchors.map(stays).collect();
+    for member in &mut frame.members {
+        let mut stay = stay.iter();
+        member.anchors.retain(|_| stay.next() == Some(&true));
+    }
+    frame.items = widening.items;
 }

@@ -1,36 +1,45 @@
 //! From the summary to templates. This is a pure function of the summary's set of forms.
 //!
 //! 1. The header is discovered and cut off ([`crate::header`]).
-//! 2. Messages with the same plain words make a [frame](frames).
-//! 3. Frames [merge] where the evidence says that some of their words are values.
-//! 4. What stands between a frame's words is [joined](gaps) into constants and variables.
-//! 5. Every message goes to the most specific template that matches it, and the templates'
+//! 2. Messages with the same words and signs make a [frame](frames).
+//! 3. The [score](crate::score) says how likely each [word](words) is part of a value.
+//! 4. Frames [merge] where it says that they are one statement.
+//! 5. What stands between a frame's anchors is [joined](gaps) into constants and variables, and the
+//!    score says what else the variables [span](spans).
+//! 6. Every message goes to the most specific template that matches it, and the templates'
 //!    fields and counts are [measured](measure) on just those messages.
 
-mod between;
-mod columns;
-mod evidence;
+mod alignment;
+mod cost;
+pub mod counting;
 mod frames;
 mod gaps;
-mod known;
+mod items;
 mod measure;
 mod merge;
+mod message;
 mod naming;
-mod outline;
+mod neighbours;
+mod pairs;
 mod places;
-mod trailers;
+mod spans;
+mod vocabulary;
 mod words;
 
 use foldhash::HashMap;
 use tellset_text::grammar::Level;
 use tellset_text::lex::form;
-use tellset_text::lex::form::Atom;
+use tellset_text::lex::form::{Atom, Tag};
 use tellset_text::records::HeaderFormat;
+use xxhash_rust::xxh3::xxh3_64;
 
 use crate::header::Header;
 use crate::matcher;
 use crate::matcher::{Captures, Fit, Matcher};
+use crate::score::{FITTED, Judge};
 use crate::summary::Entry;
+use message::{Message, Use};
+use vocabulary::Vocabulary;
 use crate::template::{Element, Field, Piece, Template};
 
 /// All that is learned from a summary.
@@ -44,25 +53,15 @@ pub struct Generalised {
     pub assignments: Vec<crate::template::TemplateId>,
 }
 
-/// The entries that differ only in their headers.
-struct Message<'a> {
-    atoms: Vec<Atom<'a>>,
-    uses: Vec<Use<'a>>,
-}
-
-struct Use<'a> {
-    number: usize,
-    entry: &'a Entry,
-    /// How many of the entry's slots the header has.
-    header_slots: usize,
-    level: Option<Level>,
-    layout: Option<usize>,
-}
-
 pub fn generalise(entries: &[Entry], format: Option<&HeaderFormat>) -> Generalised {
+    generalise_by(&FITTED, entries, format)
+}
+
+/// The same, with the odds that `judge` gives.
+pub fn generalise_by(judge: &dyn Judge, entries: &[Entry], format: Option<&HeaderFormat>) -> Generalised {
     let header = match format {
         Some(_) => Header::default(),
-        None => Header::discover(entries),
+        None => Header::discover(entries, judge),
     };
     let mut header_fields = measure::HeaderFields::default();
     let (mut messages, mut known, mut atoms) =
@@ -91,18 +90,18 @@ pub fn generalise(entries: &[Entry], format: Option<&HeaderFormat>) -> Generalis
         messages[index].uses.push(Use {
             number,
             entry,
+            header_atoms: head.len(),
             header_slots,
+            header_words: head
+                .iter()
+                .filter(|atom| atom.tag == Tag::Word)
+                .fold(0, |bits, word| bits | 1 << (xxh3_64(word.text) % 64)),
             level: split.level(&atoms),
-            layout: split.layout,
         });
     }
     drop(known);
 
-    let (frames, vocabulary) = frames::frames(&messages);
-    let statements = merge::merge(frames, &vocabulary, &messages)
-        .into_iter()
-        .flat_map(|frame| outline::split(frame, &messages));
-    let patterns = unite(statements.map(|frame| gaps::pattern(&frame, &messages)));
+    let patterns = unite(patterns(&messages, judge));
     let mut templates = Vec::new();
     let mut assignments = vec![crate::template::TemplateId(0); entries.len()];
     for (pattern, members) in patterns
@@ -126,14 +125,23 @@ pub fn generalise(entries: &[Entry], format: Option<&HeaderFormat>) -> Generalis
     }
 }
 
+/// The pattern of each statement among `messages`.
+fn patterns(messages: &[Message<'_>], judge: &dyn Judge) -> Vec<Vec<Element>> {
+    let mut vocabulary = Vocabulary::new(judge.phrases());
+    let mut frames = frames::frames(messages, &mut vocabulary);
+    let contests = words::grade_words(&mut frames, messages, &vocabulary, judge).contests();
+    merge::merge(&mut frames, messages, &contests, &mut vocabulary, judge);
+    let patterns = frames.iter().map(|frame| gaps::pattern(frame, messages));
+    spans::widen(&frames, patterns.collect(), messages, &mut vocabulary, judge)
+}
+
 /// Makes one pattern of those that differ only in the widths of their variables.
-fn unite(patterns: impl Iterator<Item = Vec<Element>>) -> Vec<Vec<Element>> {
+fn unite(mut patterns: Vec<Vec<Element>>) -> Vec<Vec<Element>> {
     fn outline(pattern: &[Element]) -> impl Iterator<Item = Option<&Piece>> {
         pattern.iter().map(|element| {
             Some(&element.piece).filter(|piece| matches!(piece, Piece::Constant(..)))
         })
     }
-    let mut patterns: Vec<_> = patterns.collect();
     patterns.sort_unstable_by(|a, b| outline(a).cmp(outline(b)));
     patterns.dedup_by(|other, kept| {
         let is_same = outline(other).eq(outline(kept));
@@ -201,9 +209,10 @@ pub fn measure_samples(pattern: &[Element], samples: &[Sample<'_>]) -> Template 
             uses: vec![Use {
                 number: 0,
                 entry: sample.entry,
+                header_atoms: 0,
                 header_slots: sample.header_slots,
+                header_words: 0,
                 level: sample.level,
-                layout: None,
             }],
         })
         .collect();

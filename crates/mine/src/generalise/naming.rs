@@ -5,7 +5,6 @@ use tellset_text::grammar::cues::{self, Cues};
 use tellset_text::grammar::names::identifier;
 use tellset_text::lex::form::Tag;
 
-use super::words::Word;
 use crate::template::{Element, Piece, Spacing};
 
 fn word(element: &Element) -> Option<&[u8]> {
@@ -25,7 +24,7 @@ fn is_sign(element: &Element, signs: &[u8]) -> bool {
 
 /// Whether `word` can say what a value is.
 fn is_noun(word: &[u8]) -> bool {
-    word.len() > 1 && !Word::new(word, false).is_prose()
+    word.len() > 1 && !cues::is(word, cues::FUNCTION | cues::EVENT | cues::FAILURE) && !cues::is_verb(word)
 }
 
 /// The name of the variable at `at` if it is part of `"GET <*> <*>" <*> <*> "<*>" "<*>"`.

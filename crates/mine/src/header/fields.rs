@@ -34,6 +34,7 @@ pub(super) fn name(
         match (segment.class, bracketed(text), text) {
             _ if let Some((_, name)) = machine.filter(|named| named.0 == index) => add(name, whole),
             _ if step == Some(Step::Host) => add("host", whole),
+            _ if step == Some(Step::LevelColumn) => add("level", whole),
             _ if step == Some(Step::Any) => add("context", whole),
             _ if index == 0 && segment.is_lone_value && !is_stamped => {
                 add("time", start + 1..end - 1)

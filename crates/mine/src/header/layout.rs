@@ -1,5 +1,6 @@
 //! The rules that say how far a header goes. Saved models name their parts.
 
+use super::outline::Outline;
 use super::segments::Class;
 
 /// Lines whose headers begin alike.
@@ -28,6 +29,19 @@ pub enum Step {
     Label,
     /// A few segments, up to a `|`.
     Column,
+    /// Any segment, where most lines have a level.
+    LevelColumn,
+    /// A segment with this outline.
+    Outline(Outline),
+    /// A few segments, up to one with this outline.
+    Through(Outline),
+    /// Makes the next step optional: the header goes on where that does not fit.
+    Maybe,
+}
+
+impl Step {
+    /// How many segments [`Step::Through`] may take.
+    pub(super) const THROUGH: usize = 5;
 }
 
 /// The header of one family, past its anchor.

@@ -2,6 +2,7 @@
 
 use tellset_text::lex::form::{Atom, Tag};
 
+use super::outline::Outline;
 use super::segments::{self, Class, Segment};
 use super::{Family, Step, lead};
 
@@ -37,8 +38,6 @@ pub(super) struct Anchored {
     /// How many segments belong to the header so far.
     pub taken: usize,
     pub has_level: bool,
-    /// Whether it starts with an IP address. Only discovery knows.
-    pub starts_with_ip: bool,
     /// The step that took each segment past the anchor and the level.
     pub steps: Vec<(usize, Step)>,
 }
@@ -100,7 +99,6 @@ impl Anchored {
             family,
             taken: place + 1,
             has_level,
-            starts_with_ip: false,
             steps: Vec::new(),
         })
     }
@@ -135,15 +133,22 @@ impl Anchored {
     }
 
     /// How many segments `step` would take.
-    pub fn reach_of(&self, step: Step) -> Option<usize> {
+    fn reach_of(&self, step: Step, atoms: &[Atom<'_>]) -> Option<usize> {
         let rest = self.rest();
+        let has = |outline, segment: &Segment| Outline::of(&atoms[segment.atoms.clone()]) == outline;
         let class = rest.first()?.class;
         match step {
             Step::Segment(wanted) => (class == wanted).then_some(1),
             Step::Level => matches!(class, Class::Level | Class::MaybeLevel).then_some(1),
             Step::Host => (!rest[0].ends_label && rest.len() > 1).then_some(1),
             Step::Process => rest[0].is_lone_value.then_some(1),
-            Step::Any => Some(1),
+            Step::Any | Step::LevelColumn => Some(1),
+            Step::Maybe => None,
+            Step::Outline(outline) => has(outline, &rest[0]).then_some(1),
+            Step::Through(outline) => {
+                let mut near = rest.iter().take(Step::THROUGH);
+                near.position(|segment| has(outline, segment)).map(|at| at + 1)
+            }
             Step::Label => {
                 seek(rest, 3, |segment| segment.ends_label && !segment.is_scope).map(|at| at + 1)
             }
@@ -151,13 +156,30 @@ impl Anchored {
         }
     }
 
-    pub fn take(&mut self, step: Step) -> bool {
-        let Some(reach) = self.reach_of(step) else {
-            return false;
-        };
-        self.steps.push((self.taken, step));
-        self.has_level |= step == Step::Level;
-        self.taken += reach;
+    /// The same, if that leaves a message.
+    pub fn reach_before_end(&self, step: Step, atoms: &[Atom<'_>]) -> Option<usize> {
+        self.reach_of(step, atoms).filter(|&reach| reach < self.rest().len())
+    }
+
+    /// Takes `steps` until one that is not optional does not fit. Returns whether it came to the end.
+    pub fn follow(&mut self, steps: &[Step], atoms: &[Atom<'_>]) -> bool {
+        let mut is_optional = false;
+        for &step in steps {
+            let reach = match is_optional {
+                true => self.reach_before_end(step, atoms),
+                false => self.reach_of(step, atoms),
+            };
+            match reach {
+                Some(reach) => {
+                    self.steps.push((self.taken, step));
+                    self.has_level |= matches!(step, Step::Level | Step::LevelColumn);
+                    self.taken += reach;
+                }
+                None if is_optional || step == Step::Maybe => {}
+                None => return false,
+            }
+            is_optional = step == Step::Maybe;
+        }
         true
     }
 }

@@ -1,16 +1,18 @@
 //! The header: what precedes the message, such as time, level, host and component.
 //!
 //! A line's time or level, or else a leading number or `program[7]:`, *anchors* its header. What
-//! else belongs to it is learned for each family of lines with a like anchor: a segment joins when
-//! nearly all statements have its like there.
+//! else belongs to it is learned for each family of lines with a like anchor, by the fitted score.
 
 mod discover;
+mod features;
 mod fields;
 mod format;
 mod layout;
 mod lead;
 mod line;
+mod outline;
 mod segments;
+mod steps;
 
 use std::ops::Range;
 
@@ -21,6 +23,7 @@ use tellset_text::lex::form::{Atom, Tag};
 use tellset_text::records::HeaderFormat;
 
 pub use layout::{Family, HeaderLayout, Machine, Step};
+pub use outline::Outline;
 pub use segments::{Class, word_class};
 
 /// Names, with the atoms of each value.
@@ -41,8 +44,6 @@ pub struct Split {
     pub message: usize,
     /// How many atoms at the start are keys and values of a structured record.
     pub keyed: usize,
-    /// Which of the discovered layouts it has. Those of one program mostly share one.
-    pub layout: Option<usize>,
 }
 
 impl Split {
@@ -85,15 +86,11 @@ impl Header {
                 .collect(),
             message: keyed,
             keyed,
-            layout: None,
         };
         let text = &atoms[keyed..];
         let (fields, length) = match format {
             Some(format) => format::split(format, text),
-            None => self.split_text(text).map(|(layout, found)| {
-                split.layout = Some(layout);
-                found
-            }),
+            None => self.split_text(text),
         }
         .unwrap_or_default();
         split.fields.extend(
@@ -108,7 +105,7 @@ impl Header {
         split
     }
 
-    fn split_text(&self, atoms: &[Atom<'_>]) -> Option<(usize, (Fields, usize))> {
+    fn split_text(&self, atoms: &[Atom<'_>]) -> Option<(Fields, usize)> {
         self.layouts.first()?;
         let mut line = Anchored::new(atoms)?;
         let find = |family: &Family| {
@@ -123,21 +120,14 @@ impl Header {
         let number = find(&branch).or_else(|| find(&line.family))?;
         let layout = &self.layouts[number];
         line.take_level(layout.seeks_level);
-        for &step in if line.has_level {
-            &layout.after_level
-        } else {
-            &layout.without_level
-        } {
-            if !line.take(step) {
-                break;
-            }
-        }
+        let steps = if line.has_level { &layout.after_level } else { &layout.without_level };
+        line.follow(steps, atoms);
         let segments = &line.segments[..line.taken];
         let machine = layout.machine.map(|machine| match machine {
             Machine::Client => (0, "client"),
             Machine::Host => (line.family.place + 1, "host"),
         });
         let fields = fields::name(atoms, segments, &line.steps, machine);
-        Some((number, (fields, segments.last()?.atoms.end)))
+        Some((fields, segments.last()?.atoms.end))
     }
 }

@@ -24,10 +24,12 @@ use std::hash::BuildHasher;
 use fold::Folds;
 use hashbrown::HashTable;
 use prefixes::Prefixes;
+use tellset_text::lex::form;
 use trace::TraceReader;
 
 pub use adding::AddingPlan;
 pub use entry::{Details, Entry, Tally};
+pub use fold::ALTERNATIVES;
 pub use syntaxes::Syntaxes;
 
 /// Folding is not worth a pass over fewer new entries than this.
@@ -73,6 +75,14 @@ impl Summary {
     /// Which of the entries has `form`.
     pub fn position(&self, form: &[u8]) -> Option<usize> {
         self.find(form).ok().map(|entry| entry as usize)
+    }
+
+    /// Which of the settled entries holds the records of `form`, also if it has folded them.
+    pub fn holder(&mut self, form: &[u8]) -> Option<usize> {
+        let slots = form::atoms(form).filter(|atom| atom.tag.is_slot());
+        let mut spans = slots.map(|_| spans::SlotSpan::FOLDED).collect();
+        let entry = self.find(form).ok().or_else(|| self.folds.route(form, &mut spans));
+        entry.map(|entry| entry as usize)
     }
 
     /// About how many bytes the entries take.

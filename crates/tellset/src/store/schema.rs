@@ -210,6 +210,10 @@ pub(super) enum Step {
     Any,
     Label,
     Column,
+    LevelColumn,
+    Outline(Bytes),
+    Through(Bytes),
+    Maybe,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -65,7 +65,7 @@ twins! {
 }
 
 twins! {
-    enum header::Step = Step { Segment(class), Level, Host, Process, Any, Label, Column }
+    enum header::Step = Step { Segment(class), Level, Host, Process, Any, Label, Column, LevelColumn, Outline(outline), Through(outline), Maybe }
     enum header::Class = Class {
         Time, Level, MaybeLevel, Value, Group, Pair, Dotted, Capitals, Lower, Pipe, Separator,
         Quoted, Other
@@ -76,6 +76,7 @@ twins! {
 
 twins! {
     Signs = u32: |signs: &Signs| signs.0, Signs;
+    header::Outline = Bytes: |outline: &header::Outline| Bytes::of(outline.text()), |saved: Bytes| header::Outline::from_text(&saved.0);
     Variety = u32: |variety: &Variety| variety.0, Variety;
     Box<[u8]> = Bytes: Bytes::of, |saved: Bytes| saved.0.into();
     (Vec<u8>, String) = (Bytes, String):

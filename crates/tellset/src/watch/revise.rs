@@ -5,6 +5,7 @@ use foldhash::HashMap;
 use tellset_mine::generalise::{Sample, generalise, measure_samples};
 use tellset_mine::header::Header;
 use tellset_mine::matcher::widest;
+use tellset_mine::score::FITTED;
 use tellset_mine::summary::slots::Slots;
 use tellset_mine::summary::spans::SlotSpan;
 use tellset_mine::summary::{Entry, Summary, Tally};
@@ -145,7 +146,7 @@ impl Reviser {
                 .iter()
                 .rev()
                 .step_by(1 + entries.len() / HEADER_SAMPLE);
-            published.set_header(Header::discover(sample));
+            published.set_header(Header::discover(sample, &FITTED));
         }
     }
 }

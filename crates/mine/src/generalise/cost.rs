@@ -1,0 +1,54 @@
+//! What a wrong merge would cost, as the odds that it needs.
+
+use super::alignment::Alignment;
+use super::frames::Frame;
+use super::items::{Item, held};
+use super::vocabulary::{Sort, Symbol, Vocabulary};
+use crate::score::phrases::{Phrase, PhraseCounts};
+use crate::score::{NAT, Odds};
+use crate::summary::ALTERNATIVES;
+
+/// Joining what may be a failure to routine records costs twenty times what a split does.
+pub(super) const ODDS_TO_HIDE: Odds = 3 * NAT;
+
+/// Whether other programs use `word` mostly in warnings and errors.
+pub(super) fn is_ominous(word: &Symbol<'_>, phrases: PhraseCounts<'_>) -> bool {
+    let [severe, routine] = [Phrase::Severe, Phrase::Routine].map(|phrase| phrases.of(phrase(word.key)));
+    word.is_word() && severe >= routine.max(PhraseCounts::DOUBLING) + PhraseCounts::DOUBLING
+}
+
+/// Whether `items` of `frame` are a value that has held very many texts of several words.
+fn is_free_text(items: &[Item], frame: &Frame) -> bool {
+    matches!(items, [value] if value.is_value()
+        && value.held & held::WORDS != 0
+        && (value.held & held::FOLDED != 0 || frame.size > ALTERNATIVES))
+}
+
+/// The odds above which `frames` merge, unless no odds are enough.
+pub(super) fn odds_needed(frames: [&Frame; 2], alignment: &Alignment<'_>, vocabulary: &Vocabulary<'_>) -> Option<Odds> {
+    let symbols = |items: &'_ [Item]| -> Vec<&Symbol<'_>> { items.iter().map(|item| &vocabulary[item.symbol]).collect() };
+    let shared = || alignment.shared.iter().map(|places| &vocabulary[alignment.sides[0][places[0]].symbol]);
+    let keeps_words = shared().any(|symbol| symbol.sort >= Sort::Key);
+    let [is_severe, other_is_severe] = frames.map(|frame| frame.origin.is_severe());
+    let shows_failure = is_severe && other_is_severe || shared().any(|symbol| symbol.is_failure);
+    let mut needed = if is_severe == other_is_severe || shows_failure { 0 } else { ODDS_TO_HIDE };
+    for difference in alignment.differences() {
+        let items = alignment.items(&difference);
+        for side in 0..2 {
+            let is_harmless = shows_failure || is_free_text(items[1 - side], frames[1 - side]);
+            for symbol in symbols(items[side]) {
+                // A key would lose its field, and a template without words would cover any record.
+                if symbol.sort == Sort::Key || !keeps_words && symbol.sort != Sort::Value {
+                    return None;
+                }
+                if !is_harmless && symbol.is_failure {
+                    return None;
+                }
+                if !is_harmless && is_ominous(symbol, vocabulary.phrases) {
+                    needed = ODDS_TO_HIDE;
+                }
+            }
+        }
+    }
+    Some(needed)
+}

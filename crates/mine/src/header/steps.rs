@@ -1,0 +1,124 @@
+//! The search for the end of a header: step by step, while the score says that one is still in it.
+
+use tellset_text::lex::form::Tag;
+
+use super::discover::Line;
+use super::features::{Extension, commonest};
+use super::layout::Step;
+use super::segments::Class;
+use crate::score::{Candidates, Judge, Question, Subject};
+
+const MOST_STEPS: usize = 16;
+/// The features of a step are those of about this many lines.
+const SAMPLE: usize = 96;
+
+/// The steps that could be next. Of those that do as well, the first names its field best.
+fn candidates(lines: &[Line<'_>], steps: &[Step]) -> Vec<Step> {
+    let first = &lines[0].anchored;
+    let fitting = |step| lines.iter().filter(|line| line.reach_of(step).is_some()).count();
+    let mut found = Vec::new();
+    if !first.has_level && !steps.contains(&Step::LevelColumn) {
+        found.push(Step::Level);
+        found.extend((3 * fitting(Step::Level) > lines.len()).then_some(Step::LevelColumn));
+    }
+    if first.segments[first.taken - 1].class == Class::Pipe {
+        found.push(Step::Column);
+    }
+    let is_before_label = |line: &&Line<'_>| {
+        let rest = line.anchored.rest();
+        line.reach_of(Step::Label) == Some(2) && rest[1].class != Class::Separator && rest[0].class != Class::Group
+    };
+    if steps.is_empty() && !first.has_level && is_nearly_all(lines.iter().filter(is_before_label).count(), lines.len()) {
+        found.push(Step::Host);
+    }
+    found.push(Step::Process);
+    let classes = [Class::Time, Class::Pipe, Class::Separator, Class::Group, Class::Value, Class::Pair];
+    found.extend(classes.map(Step::Segment));
+    found.push(Step::Label);
+    found.extend([Class::Dotted, Class::Capitals].map(Step::Segment));
+    let mut outlines: Vec<_> = lines.iter().filter_map(|line| line.outline(0)).collect();
+    for _ in 0..3 {
+        let usual = commonest(outlines.iter().copied()).map(|usual| usual.0);
+        found.extend(usual.map(Step::Outline));
+        outlines.retain(|&outline| Some(outline) != usual);
+    }
+    let ends = lines.iter().flat_map(|line| (1..Step::THROUGH).filter_map(|ahead| line.outline(ahead)));
+    let ends = ends.filter(|outline| outline.text().last().is_some_and(|last| b":])-|>".contains(last)));
+    found.extend(commonest(ends).map(|usual| Step::Through(usual.0)));
+    found.push(Step::Any);
+    found
+}
+
+fn is_nearly_all(part: usize, whole: usize) -> bool {
+    10 * part > 9 * whole
+}
+
+/// Whether `step` could take other segments of the records than of their folded forms.
+fn needs_spelling(step: Step, lines: &[Line<'_>]) -> bool {
+    let is_folded = |line: &Line<'_>| line.place(line.anchored.taken).1.first().is_some_and(|atom| atom.tag == Tag::FoldedWord);
+    matches!(step, Step::Segment(Class::Dotted | Class::Capitals)) && lines.iter().any(is_folded)
+}
+
+/// Whether the score takes each of `extensions` for part of the header.
+pub(super) fn judged(extensions: &[Extension<'_, '_>], lines: &[Line<'_>], steps: &[Step], judge: &dyn Judge) -> Vec<bool> {
+    let odds = judge.odds(&Candidates {
+        question: Question::Header,
+        count: extensions.len(),
+        describe: &|number, row| extensions[number].describe(lines, steps, judge.phrases(), row),
+        subject: &|number| {
+            let taken = extensions[number].taken.iter();
+            Subject::Atoms(taken.map(|(line, taken)| line.in_entry(taken.clone())).collect())
+        },
+    });
+    odds.into_iter().map(|odds| odds > 0).collect()
+}
+
+/// At most about [`SAMPLE`] of `lines`, evenly spread.
+pub(super) fn sample<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
+    lines.iter().step_by(1 + lines.len() / SAMPLE).cloned().collect()
+}
+
+/// The step that fits the most `lines` of those within the header, and whether it is optional.
+fn next_step(all: &[Line<'_>], lines: &[Line<'_>], steps: &[Step], judge: &dyn Judge) -> Option<(Step, bool)> {
+    lines.first()?;
+    let mut extensions: Vec<Extension<'_, '_>> = Vec::new();
+    for step in candidates(lines, steps) {
+        let segments = |line: &Line<'_>| Some(line.anchored.taken..line.anchored.taken + line.reach_of(step)?);
+        let taken: Vec<_> = lines.iter().filter_map(|line| Some((line, segments(line)?))).collect();
+        let is_known = |known: &Extension<'_, '_>| {
+            let pairs = known.taken.iter().zip(&taken);
+            known.taken.len() == taken.len() && pairs.into_iter().all(|(a, b)| std::ptr::eq(a.0, b.0) && a.1 == b.1)
+        };
+        // Steps that take nearly anything need nearly all lines.
+        let is_vague = matches!(step, Step::Any | Step::Host | Step::Column | Step::LevelColumn);
+        let is_enough = if is_vague { is_nearly_all(taken.len(), lines.len()) } else { !taken.is_empty() };
+        if is_enough && !extensions.iter().any(is_known) && !needs_spelling(step, all) {
+            extensions.push(Extension { step, taken });
+        }
+    }
+    let within = extensions.iter().zip(judged(&extensions, lines, steps, judge)).filter(|judged| judged.1);
+    let (best, _) = within.min_by_key(|(extension, _)| {
+        let left_out = lines.len() - extension.taken.len();
+        let is_exact = !matches!(extension.step, Step::Any);
+        // A few odd lines are no reason to prefer a step that says less.
+        if is_exact && 50 * left_out < lines.len() { 0 } else { 1 + left_out }
+    })?;
+    Some((best.step, best.taken.len() < lines.len()))
+}
+
+pub(super) fn steps(all: &[Line<'_>], judge: &dyn Judge) -> Vec<Step> {
+    let (mut lines, mut steps) = (sample(all), Vec::new());
+    let is_folded = |line: &&Line<'_>| line.atoms.iter().any(|atom| atom.tag == Tag::FoldedWord);
+    let mut folded: Vec<Line<'_>> = all.iter().filter(is_folded).cloned().collect();
+    while steps.len() < MOST_STEPS
+        && let Some((step, is_optional)) = next_step(&folded, &lines, &steps, judge)
+    {
+        let from = steps.len();
+        steps.extend(is_optional.then_some(Step::Maybe));
+        steps.push(step);
+        for lines in [&mut lines, &mut folded] {
+            lines.retain_mut(|line| line.anchored.follow(&steps[from..], &line.atoms));
+        }
+    }
+    steps
+}

@@ -1,0 +1,1 @@
+"""Makes whole raw logs, with their truth, from harvested statements."""

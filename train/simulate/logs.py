@@ -1,0 +1,150 @@
+"""One simulated run of a program."""
+
+import re
+import string
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from random import Random
+
+from .headers import Headers
+from .kinds import kind_of
+from .programs import CALL_SITE, Format, Hole, Program, Statement, text_of
+from .values import Maker, Stock, Values
+
+# A program has far more statements for failures than a run of it prints.
+CHANCE_TO_RUN = {"warn": 0.3, "error": 0.15, "fatal": 0.05}
+UNIT = re.compile(r"\s?(ms|s|sec|seconds|bytes|[KMG]i?B|%|times|minutes|entries|items)(?![A-Za-z])")
+
+
+@dataclass(frozen=True)
+class Line:
+    """Its places are offsets in bytes."""
+
+    text: str
+    statement: int
+    message: int
+    values: list[tuple[int, int]]
+
+
+def neighbouring_statements(random: Random, program: Program, count: int) -> list[Statement]:
+    """Runs of statements as they follow each other in the source, so that twins are real ones."""
+    chosen: dict[str, Statement] = {}
+    for _ in range(count):
+        start = random.randrange(len(program.statements))
+        for statement in program.statements[start : start + random.randint(2, 30)]:
+            if len(chosen) < count and random.random() < CHANCE_TO_RUN.get(statement.level, 0.75):
+                chosen.setdefault(" ".join(text_of(statement.parts, "0").split()), statement)
+    return list(chosen.values()) or program.statements[:1]
+
+
+def settings_report(values: Values, file: str) -> list[Statement]:
+    """The lines in which many programs list their settings as they start, a statement for each."""
+    random = values.random
+    names = random.choice([values.own_words, values.phrases])
+    prefix = random.choice(["", "", "  ", values.noun().title() + ".", values.noun() + "."])
+    sign = random.choice([": ", ": ", ": ", " = ", " : "])
+    chosen = sorted(set(random.choices(names, k=random.randint(4, 70))))
+    return [Statement(file, "info", (prefix + name + sign, Hole(random.choice(["size", "size", "enabled", "mode", name]), "s"))) for name in chosen]
+
+
+def in_another_language(random: Random, statements: list[Statement]) -> list[Statement]:
+    """The same statements in words that no program has."""
+    letters = "".join(random.sample(string.ascii_lowercase, 26))
+    cipher = str.maketrans(string.ascii_letters, letters + letters.upper())
+    return [
+        Statement(each.file, each.level, tuple(part.translate(cipher) if isinstance(part, str) else part for part in each.parts))
+        for each in statements
+    ]
+
+
+def word_salad(values: Values, count: int) -> list[Statement]:
+    """Unrelated statements from one vocabulary, as in a log of very many programs."""
+    random = values.random
+    words = [values.noun() + " " for _ in range(count)]
+    statements = []
+    for _ in range(3 * count):
+        parts: list[str | Hole] = [*random.choices(words, k=random.randint(3, 9))]
+        at = random.randrange(len(parts) + 1)
+        parts[at:at] = [Hole("count", "d"), " "]
+        statements.append(Statement("main.c", "info", tuple(parts)))
+    return statements
+
+
+class Run:
+    def __init__(self, random: Random, program: Program, stock: Stock) -> None:
+        self.random, self.values = random, Values(random, program, stock)
+        self.pools: dict[str, list[str]] = {}
+        # Arguments of different names often hold the same few things.
+        self.things = random.randint(2, 12)
+        self.business = random.choice([0.5, 1, 1, 2])
+
+    def pool(self, hole: Hole, before: str, after: str) -> list[str]:
+        """The values that `hole` takes between these texts."""
+        if hole.choices:
+            return list(hole.choices)
+        random = self.random
+        word_before = "".join(re.findall(r"([a-z]+)\W{0,3}$", before.lower()))
+        kind = "number" if UNIT.match(after) else kind_of(hole, word_before)
+        if hole.spec == "s" and before[-2:].isalpha() and kind != "number":
+            kind = "addition"
+        name = f"{kind} {hole.name}"
+        if name not in self.pools:
+            shared = f"{kind} {random.randrange(self.things)}" if kind in ("entity", "path", "address", "error") else name
+            if shared not in self.pools:
+                maker: Maker = getattr(self.values, kind or "anything")()
+                size = random.choices([1, 2, 3, 5, 8, 14, 40, 120], [3, 3, 3, 4, 3, 2, 1, 0.3])[0]
+                self.pools[shared] = [maker() for _ in range(size)]
+            self.pools[name] = self.pools[shared]
+        return self.pools[name]
+
+    def messages(self, statement: Statement) -> Iterator[list[tuple[str, bool]]]:
+        """The messages of `statement`, as texts that each are a value or not."""
+        random = self.random
+        parts: Format = statement.parts
+        for key, hole in statement.keys:
+            parts += (f" {key}=", hole)
+        columns: list[tuple[list[str], bool]] = []
+        for at, part in enumerate(parts):
+            if isinstance(part, str):
+                columns.append(([part], False))
+            elif CALL_SITE.fullmatch(part.name):
+                columns.append(([f"{PurePosixPath(statement.file).stem}_{self.values.noun()}"], False))
+            else:
+                pool = self.pool(part, text_of(parts[:at], "0"), text_of(parts[at + 1 :], "0"))
+                if random.random() < 0.35:
+                    pool = random.sample(pool, random.randint(1, min(2, len(pool))))
+                if part.spec == "q":
+                    pool = [f"'{value}'" if self.values.program.language == "python" and re.fullmatch(r"\D[^({<\[']*", value) else f'"{value}"' if self.values.program.language != "python" else value for value in pool]
+                elif at >= len(statement.parts):
+                    pool = [f'"{value}"' if " " in value else value for value in pool]
+                columns.append((pool, True))
+        count = 1 if random.random() < 0.25 else 1 + int(self.business * 4 * (random.paretovariate(0.9) - 0.8))
+        go_together = random.random() < 0.4
+        for _ in range(min(count, 3 * max(len(pool) for pool, _ in columns), 150)):
+            index = random.randrange(840)
+            yield [(pool[index % len(pool)] if go_together else random.choice(pool), is_value) for pool, is_value in columns]
+
+
+def simulate(random: Random, program: Program, stock: Stock) -> list[Line]:
+    run = Run(random, program, stock)
+    statements = neighbouring_statements(random, program, int(random.choice([2, 20, 20, 40]) * 8 ** random.random()))
+    if random.random() < 0.01:
+        statements = word_salad(run.values, len(statements))
+    if random.random() < 0.12 and len(statements) > 20:
+        statements += settings_report(run.values, statements[0].file)
+    if random.random() < 0.06:
+        statements = in_another_language(random, statements)
+    headers = Headers(run.values) if random.random() < 0.8 else None
+    lines: dict[str, Line] = {}
+    for number, statement in enumerate(statements):
+        for message in run.messages(statement):
+            text = headers.of(statement) if headers else ""
+            start, values = len(text.encode()), []
+            for piece, is_value in message:
+                at = len(text.encode())
+                text += piece
+                if is_value:
+                    values.append((at, len(text.encode())))
+            lines.setdefault(text, Line(text, number, start, values))
+    return list(lines.values())
