@@ -236,9 +236,10 @@ pub(super) struct NumberEnds;
 impl Rule for NumberEnds {
     #[inline(always)]
     fn read(self, &mut Reader { bytes, at, .. }: &mut Reader<'_>) -> bool {
-        let goes_on =
-            matches!(byte(bytes, at), b':' | b'.' | b'-' | b'/') && is_body(bytes, at + 1);
-        !goes_on && !is_body(bytes, at)
+        // A text has digits that no shape has.
+        let in_token = |at: usize| is_body(bytes, at) || byte(bytes, at).is_ascii_digit();
+        let goes_on = matches!(byte(bytes, at), b':' | b'.' | b'-' | b'/') && in_token(at + 1);
+        !goes_on && !in_token(at)
     }
 
     fn regex(self) -> Option<String> {
