@@ -30,6 +30,7 @@ DEFAULTS = [
     "{time} {LEVEL:>5} {scope}{module}: ",
     "{time}\t{LEVEL}\t{path}:{line}\t",
     "{time} [{LEVEL}]  {component}: ",
+    "{time} [{LEVEL}]  {usual_name}",
     "{L}, [{time} #{pid}] {LEVEL:>5} -- {component}: ",
     "03-04 10:11:12.345 {pid:>5} {pid:>5} {L} {name}: ",
     "{time} ",
@@ -42,13 +43,13 @@ DEFAULTS = [
 LEVELS = ["{LEVEL}", "{LEVEL:5}", "[{LEVEL}]", "[{LEVEL:7}]", "[{level}]", "{level}", "{level}:", "{LEVEL}:", "{L}", "<{level}>", "({level}):", "[{short}]", "{short}"]
 SOURCES = ["{logger}", "{logger}:", "[{logger}]", "{component}:", "[{component}]", "{component}", "{name}", "{name}:", "({name})", "{module}:", "{file}:{line}", "{file}:{line}:", "[{path}:{line}]", "({file}:{line})", "[{logger}:{line}]", "{logger}.{function}", "{path}:{line} >", "[{name}@{line}]", "{function}():"]
 RUNNERS = ["[{thread}]", "{thread}", "({thread})", "[{pid}]", "{pid}", "{pid}#{pid}:", "{host}", "{program}[{pid}]:", "0x7f3a{pid}c0", "pid={pid}", "{user}@{host}", "{pid}:{L}", "[{request}]"]
-CONTEXTS = ["[{key}={pid}]", "[{key}={pid}, {other_key}={pid}]", "[{path}:{line}]", "{file}:{line}", "{component}:", "[{request}]", "[{key} {ip}:{pid}]", "{ip}:{pid} -", "{ip}:{pid} - {key}:{pid} -", "{user}@{host}", "*{pid}", "{key}{{id={pid}}}:", "<{request}>"]
+CONTEXTS = ["[{key}={pid}]", "{key} [{request} - {name}]", "[{key}={pid}, {other_key}={pid}]", "[{path}:{line}]", "[{path}:{line}]", "{file}:{line}", "[{request}]", "[{key} {ip}:{pid}]", "{ip}:{pid} -", "{ip}:{pid} - {key}:{pid} -", "{user}@{host}", "*{pid}", "{key}{{id={pid}}}:", "<{request}>"]
 SHORT_LEVELS = {"trace": "TRC", "debug": "DBG", "info": "INF", "warn": "WRN", "warning": "WRN", "error": "ERR", "fatal": "FTL"}
 
 
 def layout(random: Random) -> tuple[str, str]:
     """The format of a header, and of a part at its end that only some lines have."""
-    context = random.choice(CONTEXTS) + " " if random.random() < 0.22 else ""
+    context = random.choice(CONTEXTS) + " " if random.random() < 0.18 else ""
     if random.random() < 0.45:
         return random.choice(DEFAULTS), context
     parts = [random.choice(choices) for choices, chance in [(LEVELS, 0.8), (RUNNERS, 0.45), (RUNNERS, 0.1), (SOURCES, 0.65)] if random.random() < chance]
@@ -103,6 +104,7 @@ class Headers:
             optional_pid="[4242]" * has_context,
             program=folders[-1].lower() if has_context else self.program,
             scope=f"{folders[0]}{{id=7}}:{folders[-1]}: " * has_context,
+            usual_name=f"{folders[-1]}: " * (seed % 10 > 0),
             request="7f3a9c1e",
             ip="10.0.0.7",
             **self.fixed,

@@ -3,7 +3,7 @@
 import re
 import string
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from random import Random
 
@@ -15,6 +15,8 @@ from .values import Maker, Stock, Values
 # A program has far more statements for failures than a run of it prints.
 CHANCE_TO_RUN = {"warn": 0.3, "error": 0.15, "fatal": 0.05}
 UNIT = re.compile(r"\s?(ms|s|sec|seconds|bytes|[KMG]i?B|%|times|minutes|entries|items)(?![A-Za-z])")
+# Texts, each of which is a value or not.
+Message = list[tuple[str, bool]]
 
 
 @dataclass(frozen=True)
@@ -71,13 +73,19 @@ def word_salad(values: Values, count: int) -> list[Statement]:
     return statements
 
 
+def quoted(value: str, language: str) -> str:
+    if language != "python":
+        return f'"{value}"'
+    return f"'{value}'" if re.fullmatch(r"\D[^({<\[']*", value) else value
+
+
 class Run:
     def __init__(self, random: Random, program: Program, stock: Stock) -> None:
         self.random, self.values = random, Values(random, program, stock)
         self.pools: dict[str, list[str]] = {}
         # Arguments of different names often hold the same few things.
         self.things = random.randint(2, 12)
-        self.business = random.choice([0.5, 1, 1, 2])
+        self.business = random.choice([0.5, 1, 2, 4, 8])
 
     def pool(self, hole: Hole, before: str, after: str) -> list[str]:
         """The values that `hole` takes between these texts."""
@@ -87,7 +95,7 @@ class Run:
         word_before = "".join(re.findall(r"([a-z]+)\W{0,3}$", before.lower()))
         kind = "number" if UNIT.match(after) else kind_of(hole, word_before)
         if hole.spec == "s" and before[-2:].isalpha() and kind != "number":
-            kind = "addition"
+            kind = "ending" if not hole.name or after.startswith(" ") else "addition"
         name = f"{kind} {hole.name}"
         if name not in self.pools:
             shared = f"{kind} {random.randrange(self.things)}" if kind in ("entity", "path", "address", "error") else name
@@ -98,8 +106,7 @@ class Run:
             self.pools[name] = self.pools[shared]
         return self.pools[name]
 
-    def messages(self, statement: Statement) -> Iterator[list[tuple[str, bool]]]:
-        """The messages of `statement`, as texts that each are a value or not."""
+    def messages(self, statement: Statement) -> Iterator[Message]:
         random = self.random
         parts: Format = statement.parts
         for key, hole in statement.keys:
@@ -115,7 +122,7 @@ class Run:
                 if random.random() < 0.35:
                     pool = random.sample(pool, random.randint(1, min(2, len(pool))))
                 if part.spec == "q":
-                    pool = [f"'{value}'" if self.values.program.language == "python" and re.fullmatch(r"\D[^({<\[']*", value) else f'"{value}"' if self.values.program.language != "python" else value for value in pool]
+                    pool = [quoted(value, self.values.program.language) for value in pool]
                 elif at >= len(statement.parts):
                     pool = [f'"{value}"' if " " in value else value for value in pool]
                 columns.append((pool, True))
@@ -126,25 +133,57 @@ class Run:
             yield [(pool[index % len(pool)] if go_together else random.choice(pool), is_value) for pool, is_value in columns]
 
 
-def simulate(random: Random, program: Program, stock: Stock) -> list[Line]:
-    run = Run(random, program, stock)
-    statements = neighbouring_statements(random, program, int(random.choice([2, 20, 20, 40]) * 8 ** random.random()))
-    if random.random() < 0.01:
-        statements = word_salad(run.values, len(statements))
-    if random.random() < 0.12 and len(statements) > 20:
-        statements += settings_report(run.values, statements[0].file)
-    if random.random() < 0.06:
-        statements = in_another_language(random, statements)
-    headers = Headers(run.values) if random.random() < 0.8 else None
-    lines: dict[str, Line] = {}
-    for number, statement in enumerate(statements):
-        for message in run.messages(statement):
-            text = headers.of(statement) if headers else ""
-            start, values = len(text.encode()), []
-            for piece, is_value in message:
-                at = len(text.encode())
-                text += piece
-                if is_value:
-                    values.append((at, len(text.encode())))
-            lines.setdefault(text, Line(text, number, start, values))
-    return list(lines.values())
+def with_subjects(values: Values, statements: list[Statement]) -> list[Statement]:
+    """Many programs begin their messages with what these are about. That is no part of the header."""
+    random, key = values.random, values.noun()
+    name, number = Hole(random.choice(["name", "path", "addr", "id", "host"]), "s"), Hole("id", "d")
+    subject: Format = random.choice(
+        [(name, ": "), (name, ": "), (name, " "), ("[", name, "] "), (f"{key}=", number, " "), (f"[{key} ", number, "] "), (f"{key} ", name, ": "), (name, "(", number, ") ")]
+    )
+    share = random.uniform(0.1, 1)
+    return [replace(each, parts=subject + each.parts) if random.random() < share else each for each in statements]
+
+
+@dataclass(frozen=True)
+class Records:
+    """What one run of a program has to say: statements, each with its messages."""
+
+    values: Values
+    messages: list[tuple[Statement, list[Message]]]
+
+    @staticmethod
+    def of(random: Random, program: Program, stock: Stock) -> "Records":
+        run = Run(random, program, stock)
+        statements = neighbouring_statements(random, program, int(random.choice([2, 20, 20, 40]) * 8 ** random.random()))
+        if random.random() < 0.01:
+            statements = word_salad(run.values, len(statements))
+        if random.random() < 0.12 and len(statements) > 20:
+            statements += settings_report(run.values, statements[0].file)
+        if random.random() < 0.25:
+            statements = with_subjects(run.values, statements)
+        if random.random() < 0.05:
+            statements = in_another_language(random, statements)
+        return Records(run.values, [(statement, list(run.messages(statement))) for statement in statements])
+
+    def few(self) -> "Records":
+        """Those of some neighbouring statements."""
+        random = self.values.random
+        count = int(len(self.messages) ** random.random() ** 0.5) + 1
+        start = random.randrange(max(1, len(self.messages) - count))
+        return Records(self.values, self.messages[start : start + count])
+
+    def lines(self) -> list[Line]:
+        """As a log, with a header of its own or none."""
+        headers = Headers(self.values) if self.values.random.random() < 0.85 else None
+        lines: dict[str, Line] = {}
+        for number, (statement, messages) in enumerate(self.messages):
+            for message in messages:
+                text = headers.of(statement) if headers else ""
+                start, values = len(text.encode()), []
+                for piece, is_value in message:
+                    at = len(text.encode())
+                    text += piece
+                    if is_value:
+                        values.append((at, len(text.encode())))
+                lines.setdefault(text, Line(text, number, start, values))
+        return list(lines.values())

@@ -181,7 +181,9 @@ class Values:
         kind = random.choice(self.program.classes or ["Item"])
         return self.mixed(
             (9, noun),
-            (6, lambda: random.choice(self.own_words)),
+            (3.5, lambda: random.choice(self.own_words)),
+            (1.5, lambda: random.choice(self.program.classes or self.own_words)),
+            (1, lambda: self.some(noun, 3, 5, ".")),
             (3, lambda: f"{noun()}-{noun()}"),
             (3, lambda: f"{noun()}_{noun()}"),
             (3, lambda: f"{noun()}{random.choice(['', '-', '_'])}{random.randrange(12)}"),
@@ -195,6 +197,8 @@ class Values:
             (1, lambda: noun() + random.choice(["/", ":", "@", "::", "#", "++-", "+", "$"]) + noun()),
             (0.3, lambda: random.choice("@$#_.") + noun()),
             (0.7, lambda: f"{noun()}{random.choice([' ', ' v', '@', '==', '-'])}{random.randrange(9)}.{random.randrange(30)}.0"),
+            (0.4, lambda: f"{random.choice(self.program.classes or [kind])}({noun()}={self.digits()})"),
+            (0.4, lambda: f"{noun()} '{noun()}'"),
             (0.7, lambda: f"{kind}[{self.some(noun, 1, 2, ' ')}]"),
             (0.4, lambda: f"{noun()} ({self.digits()})"),
         )
@@ -258,6 +262,10 @@ class Values:
         value = self.scalar()
         text = self.random.choice([" ({})", f", {self.noun()} {{}}", f" {self.noun()}={{}}", f" ({self.noun()})", f" with {self.noun()} {{}}", ": {}", "", "", ""])
         return lambda: self.random.choice(["", text.format(value())])
+
+    def ending(self) -> Maker:
+        """That of a plural."""
+        return lambda: self.random.choice(["", "s"])
 
     def anything(self) -> Maker:
         kinds = [self.entity, self.number, self.state, self.identifier, self.record, self.path, self.text, self.address, self.listing, self.boolean]

@@ -69,6 +69,13 @@ pub struct Learned {
 }
 
 impl Learned {
+    /// Whether the atom of `entry` at `at` lies in brackets that are part of a value.
+    pub fn is_in_value(&self, entry: usize, at: usize) -> bool {
+        let atoms = Vec::from_iter(form::atoms(&self.summary.entries()[entry].form).take(at + 1));
+        let open = atoms.get(at).and_then(|own| atoms.iter().rposition(|atom| atom.depth < own.depth));
+        open.is_some_and(|open| self.truths[entry].1.get(open) == Some(&Truth::Value))
+    }
+
     pub fn of(log: &Log) -> Self {
         let (mut summary, mut lexer, mut scanner) = (Summary::new(false), Lexer::default(), Scanner::default());
         let mut forms = Vec::new();

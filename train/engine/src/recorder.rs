@@ -49,6 +49,10 @@ impl<'a> Recorder<'a> {
                 Some((same as f64 / pairs.len() as f64, statement(sides[0][0])))
             }
             Subject::Atoms(places) => {
+                // What is inside a group matters only if the group is not a value as a whole.
+                if question != Question::Header && self.log.is_in_value(places[0].0, places[0].1.start) {
+                    return None;
+                }
                 let truths = places.iter().filter_map(|(entry, atoms)| self.log.truths[*entry].1.get(atoms.start));
                 let truths: Vec<Truth> = truths.copied().collect();
                 let share = |wanted| truths.iter().filter(|&&truth| truth == wanted).count() as f64 / truths.len() as f64;
@@ -103,7 +107,7 @@ impl Judge for Recorder<'_> {
         // The search follows the truth until there are trees, and then the trees with their errors.
         if self.score.forests[question as usize].0.is_empty() {
             let odds = |(number, truth): (usize, &Option<(f64, usize)>)| match truth {
-                Some((truth, _)) if *truth > 0.5 => NAT + (number * 7919 % 997) as Odds,
+                Some((truth, _)) if *truth > 0.5 => 4 * NAT + (number * 7919 % 997) as Odds,
                 _ => -10 * NAT,
             };
             return truths.iter().enumerate().map(odds).collect();

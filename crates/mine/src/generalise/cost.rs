@@ -31,7 +31,7 @@ pub(super) fn odds_needed(frames: [&Frame; 2], alignment: &Alignment<'_>, vocabu
     let keeps_words = shared().any(|symbol| symbol.sort >= Sort::Key);
     let [is_severe, other_is_severe] = frames.map(|frame| frame.origin.is_severe());
     let shows_failure = is_severe && other_is_severe || shared().any(|symbol| symbol.is_failure);
-    let mut needed = if is_severe == other_is_severe || shows_failure { 0 } else { ODDS_TO_HIDE };
+    let mut needed = if is_severe == other_is_severe || shows_failure { crate::score::tune("PAIR", 0.0) } else { ODDS_TO_HIDE };
     for difference in alignment.differences() {
         let items = alignment.items(&difference);
         for side in 0..2 {
@@ -45,7 +45,10 @@ pub(super) fn odds_needed(frames: [&Frame; 2], alignment: &Alignment<'_>, vocabu
                     return None;
                 }
                 if !is_harmless && is_ominous(symbol, vocabulary.phrases) {
-                    needed = ODDS_TO_HIDE;
+                    needed = needed.max(crate::score::tune("OMEN", 3.0));
+                }
+                if symbol.is_sign(b"=") {
+                    needed = needed.max(crate::score::tune("KEY", 2.0));
                 }
             }
         }

@@ -70,6 +70,12 @@ impl Item {
     }
 }
 
+/// Where the opened group that begins at `at` ends.
+pub(super) fn close_of(items: &[Item], at: usize) -> usize {
+    let inside = items[at + 1..].iter().take_while(|item| item.depth > items[at].depth);
+    at + 1 + inside.count()
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Groups {
     /// A group in brackets is one item.

@@ -74,7 +74,7 @@ pub(super) fn merge(
 /// What each frame becomes. It joins a further pair only if that makes the same of it.
 fn choose(pairs: &[(Odds, [usize; 2])], frames: &[Frame], vocabulary: &Vocabulary<'_>) -> Vec<Option<Widening>> {
     let mut widenings: Vec<Option<Widening>> = frames.iter().map(|_| None).collect();
-    for &(odds, pair) in pairs.iter().take_while(|pair| pair.0 > 0) {
+    for &(odds, pair) in pairs.iter().take_while(|pair| pair.0 > -NAT) {
         if pair.iter().all(|&frame| widenings[frame].is_some()) {
             continue;
         }

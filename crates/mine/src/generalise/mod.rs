@@ -23,6 +23,7 @@ mod neighbours;
 mod pairs;
 mod places;
 mod spans;
+mod variables;
 mod vocabulary;
 mod words;
 

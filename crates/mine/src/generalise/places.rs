@@ -178,9 +178,14 @@ impl Places {
         contests
     }
 
-    /// Takes in the grades that the items of `messages` now have. It does so once.
-    pub fn add_grades(&mut self, messages: &[&[Item]]) {
+    /// Takes in the grades that the items of `messages` now have.
+    pub fn set_grades(&mut self, messages: &[&[Item]]) {
+        let none = Grades::default();
+        self.spreads.iter_mut().for_each(|spread| spread.grades = none);
+        self.pairs.values_mut().for_each(|pair| pair.1 = none);
         for table in &mut self.tables {
+            table.fillings.iter_mut().for_each(|filling| filling.grades = none);
+            table.places.iter_mut().for_each(|place| place.grades = none);
             for (item, &filling) in messages.iter().copied().flatten().zip(&table.filling_of) {
                 table.fillings[filling as usize].grades.add(item.grade);
             }

@@ -211,7 +211,7 @@ pub(super) fn grade_words(
     for question in [Question::Word, Question::WordAgain] {
         let items = items_of(frames);
         if question == Question::WordAgain {
-            places.add_grades(&items);
+            places.set_grades(&items);
         }
         let surroundings = Surroundings {
             messages: &items,

@@ -60,7 +60,7 @@ fn needs_spelling(step: Step, lines: &[Line<'_>]) -> bool {
 }
 
 /// Whether the score takes each of `extensions` for part of the header.
-pub(super) fn judged(extensions: &[Extension<'_, '_>], lines: &[Line<'_>], steps: &[Step], judge: &dyn Judge) -> Vec<bool> {
+fn judged(extensions: &[Extension<'_, '_>], lines: &[Line<'_>], steps: &[Step], judge: &dyn Judge) -> Vec<bool> {
     let odds = judge.odds(&Candidates {
         question: Question::Header,
         count: extensions.len(),
@@ -70,11 +70,15 @@ pub(super) fn judged(extensions: &[Extension<'_, '_>], lines: &[Line<'_>], steps
             Subject::Atoms(taken.map(|(line, taken)| line.in_entry(taken.clone())).collect())
         },
     });
-    odds.into_iter().map(|odds| odds > 0).collect()
+    let needed = |extension: &Extension<'_, '_>| match is_nearly_all(extension.taken.len(), lines.len()) {
+        true => crate::score::tune("HEAD", 0.0),
+        false => crate::score::tune("OPT", 1.0),
+    };
+    odds.into_iter().zip(extensions).map(|(odds, extension)| odds > needed(extension)).collect()
 }
 
 /// At most about [`SAMPLE`] of `lines`, evenly spread.
-pub(super) fn sample<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
+fn sample<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
     lines.iter().step_by(1 + lines.len() / SAMPLE).cloned().collect()
 }
 

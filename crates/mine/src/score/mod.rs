@@ -32,20 +32,23 @@ pub enum Question {
     Pair,
     /// Is this word, sign or group part of a value, although all records of its statement have it?
     Span,
+    /// The same, given the first answers for the whole log.
+    SpanAgain,
 }
 
 impl Question {
-    pub const ALL: [Self; 5] = [
+    pub const ALL: [Self; 6] = [
         Self::Header,
         Self::Word,
         Self::WordAgain,
         Self::Pair,
         Self::Span,
+        Self::SpanAgain,
     ];
 
     /// The name of its file of trees.
     pub fn name(self) -> &'static str {
-        ["header", "word", "word-again", "pair", "span"][self as usize]
+        ["header", "word", "word-again", "pair", "span", "span-again"][self as usize]
     }
 }
 
@@ -88,6 +91,7 @@ pub const FITTED: Score<'static> = Score {
         Forest(include_bytes!("../../fitted/word-again.trees")),
         Forest(include_bytes!("../../fitted/pair.trees")),
         Forest(include_bytes!("../../fitted/span.trees")),
+        Forest(include_bytes!("../../fitted/span-again.trees")),
     ],
 };
 
@@ -99,4 +103,8 @@ impl Judge for Score<'_> {
     fn odds(&self, candidates: &Candidates<'_>) -> Vec<Odds> {
         self.forests[candidates.question as usize].odds(candidates.count, candidates.describe)
     }
+}
+
+pub fn tune(name: &str, default: f32) -> Odds {
+    (std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default) * 1024.0) as Odds
 }

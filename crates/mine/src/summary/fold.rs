@@ -12,10 +12,12 @@ use foldhash::{HashMap, HashSet};
 use tellset_text::lex::form;
 
 use super::entry::Entry;
-use super::row::{Row, family};
+use super::row::{Cell, Row, family};
 use super::spans::SlotSpan;
 
 pub const ALTERNATIVES: usize = 48;
+/// Programs list hundreds of settings as `name: value`, each a statement.
+const LABELS: usize = 512;
 /// A column with more different words is loose, whatever stands beside them.
 const DIFFERENT_WORDS: usize = 1 << 15;
 /// Whether there are more than `limit` different `hashes`.
@@ -24,19 +26,19 @@ fn has_more_different(mut hashes: impl ExactSizeIterator<Item = u64>, limit: usi
     hashes.len() > limit && hashes.any(|hash| seen.insert(hash) && seen.len() > limit)
 }
 
-/// Whether one of `hashes` occurs more than [`ALTERNATIVES`] times.
-fn has_crowd(hashes: impl ExactSizeIterator<Item = u64> + Clone) -> bool {
+/// Whether one of `hashes` occurs more than `limit` times.
+fn has_crowd(hashes: impl ExactSizeIterator<Item = u64> + Clone, limit: usize) -> bool {
     // Counts by a few bits rule out nearly all hashes, and need no map.
     let mut coarse = vec![0usize; (hashes.len() / 8).next_power_of_two()];
     let mask = coarse.len() - 1;
     let bucket = |hash: u64| hash as usize & mask;
     hashes.clone().for_each(|hash| coarse[bucket(hash)] += 1);
     let mut counts = HashMap::<u64, usize>::default();
-    let mut suspects = hashes.filter(|&hash| coarse[bucket(hash)] > ALTERNATIVES);
+    let mut suspects = hashes.filter(|&hash| coarse[bucket(hash)] > limit);
     suspects.any(|hash| {
         let count = counts.entry(hash).or_default();
         *count += 1;
-        *count > ALTERNATIVES
+        *count > limit
     })
 }
 
@@ -49,6 +51,8 @@ struct RowHashes {
     loose: Vec<bool>,
     /// For each column, how many different cells make it loose by themselves.
     limits: Vec<usize>,
+    /// For each column, how many alternatives it has at most without being loose.
+    alternatives: Vec<usize>,
     has_folded_row: Vec<bool>,
 }
 
@@ -56,6 +60,8 @@ impl RowHashes {
     fn add(&mut self, entry: usize, row: &Row) {
         if self.entries.is_empty() {
             self.loose = vec![false; row.cells.len()];
+            let alternatives = |cell: &Cell| if cell.is_label { LABELS } else { ALTERNATIVES };
+            self.alternatives = row.cells.iter().map(alternatives).collect();
             self.limits = row
                 .cells
                 .iter()
@@ -106,6 +112,7 @@ impl RowHashes {
                 has_crowd(
                     rows.iter()
                         .map(|(family, row)| family.wrapping_sub(row[*column])),
+                    self.alternatives[*column],
                 )
             };
             match crowded.iter().copied().find(has_alternatives) {

@@ -16,6 +16,8 @@ pub(super) struct Cell {
     slots: Range<usize>,
     pub is_group: bool,
     pub is_folded: bool,
+    /// Whether it is a word that a colon or `=` follows.
+    pub is_label: bool,
     pub hash: u64,
 }
 
@@ -84,10 +86,11 @@ impl Row {
         let mixed = u128::from(xxh3_64(&form[bytes.clone()]))
             * u128::from(0x9e37_79b9_7f4a_7c15 + 2 * self.cells.len() as u64);
         self.cells.push(Cell {
-            bytes,
             slots,
             is_group,
             is_folded,
+            is_label: !is_group && form::atoms(&form[bytes.end..]).next().is_some_and(|next| next.is_punct(b":") || next.is_punct(b"=")),
+            bytes,
             hash: (mixed >> 64) as u64 ^ mixed as u64,
         });
     }

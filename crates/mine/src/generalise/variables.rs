@@ -1,0 +1,102 @@
+//! Makes variables of the items that the score takes for values.
+
+use std::ops::Range;
+
+use super::cost::{ODDS_TO_HIDE, is_ominous};
+use super::items::{Item, close_of, grade};
+use super::vocabulary::{Sort, Vocabulary};
+use crate::score::tune;
+use crate::template::{Element, Piece, Width};
+
+/// So many words taken for values, with values between them, are one text.
+const FEWEST_IN_TEXT: usize = 3;
+
+/// `elements`, whose graded items are `items`, with variables for all that is a value.
+pub(super) fn with_variables(elements: Vec<Element>, items: &[Item], is_severe: bool, vocabulary: &Vocabulary<'_>) -> Vec<Element> {
+    let symbol = |at: usize| &vocabulary[items[at].symbol];
+    let mut values = values(items, vocabulary);
+    let keeps = |values: &[bool], is: &dyn Fn(usize) -> bool| (0..items.len()).any(|at| !values[at] && is(at));
+    // A template keeps a word, and the text that alone tells of its failure.
+    if !is_severe && !keeps(&values, &|at| symbol(at).is_failure) {
+        let tells = |at: usize| symbol(at).is_failure || items[at].grade <= grade(ODDS_TO_HIDE) && is_ominous(symbol(at), vocabulary.phrases);
+        for run in runs(items, &values).into_iter().filter(|run| run.clone().any(tells)) {
+            values[run].fill(false);
+        }
+    }
+    if !values.contains(&true) || !keeps(&values, &|at| symbol(at).sort >= Sort::Key) {
+        return elements;
+    }
+    rewrite(elements, items, &values, vocabulary)
+}
+
+/// Which of `items` are values. A group goes whole, or keeps its brackets.
+fn values(items: &[Item], vocabulary: &Vocabulary<'_>) -> Vec<bool> {
+    let (mut values, mut at) = (vec![false; items.len()], 0);
+    let (likely, sure) = (grade(tune("SPAN", 0.5)), grade(tune("GROUP", 2.0)));
+    while let Some(item) = items.get(at) {
+        let symbol = &vocabulary[item.symbol];
+        if symbol.sort != Sort::Group || item.grade <= likely {
+            values[at] = symbol.sort != Sort::Group && item.grade > likely;
+            at += 1;
+            continue;
+        }
+        let follows_value = at > 0 && (values[at - 1] || items[at - 1].is_value() && !item.spaced);
+        let follows_name = at > 0 && vocabulary[items[at - 1].symbol].is_word() && !item.spaced;
+        let end = match follows_value || !follows_name && (symbol.text == b"{" || item.grade > sure) {
+            true => close_of(items, at) + 1,
+            false => at,
+        };
+        values[at..end].fill(true);
+        at = end.max(at + 1);
+    }
+    values
+}
+
+/// The runs of `items` that are variables already or `values`.
+fn runs(items: &[Item], values: &[bool]) -> Vec<Range<usize>> {
+    let (mut runs, mut at) = (Vec::new(), 0);
+    while at < items.len() {
+        let length = (at..items.len()).take_while(|&at| values[at] || items[at].is_value()).count();
+        runs.extend((length > 0).then_some(at..at + length));
+        at += length + 1;
+    }
+    runs
+}
+
+/// `elements` with a variable for each run of the `items` that are `values`. Variables that the
+/// lexer has found, and the signs beside them, stay as they are unless they lie within a text.
+fn rewrite(elements: Vec<Element>, items: &[Item], values: &[bool], vocabulary: &Vocabulary<'_>) -> Vec<Element> {
+    let range = |items_range: Range<usize>| {
+        let end = items.get(items_range.end).map(|next| next.start.into());
+        usize::from(items[items_range.start].start)..end.unwrap_or(elements.len())
+    };
+    let is_sign = |at: usize| vocabulary[items[at].symbol].sort == Sort::Sign;
+    let holds_words = |at: usize| matches!(&elements[range(at..at + 1)], [Element { piece: Piece::Variable(Width::Token | Width::Any), .. }]);
+    let is_loose = |at: usize| values[at] && !is_sign(at) || items[at].is_value() && holds_words(at);
+    let is_typed = |at: usize| items[at].is_value() && !is_loose(at);
+    let (mut result, mut done) = (Vec::new(), 0);
+    for run in runs(items, values) {
+        let words = run.clone().filter(|&at| values[at] && !is_sign(at)).count();
+        let mut rest = run.clone();
+        while let Some(mut first) = rest.clone().find(|&at| is_loose(at)) {
+            let reach = (first..run.end).take_while(|&at| words >= FEWEST_IN_TEXT || !is_typed(at));
+            let mut last = reach.filter(|&at| is_loose(at)).last().unwrap_or(first);
+            if (run.start..first).all(|at| values[at]) {
+                first = run.start;
+            }
+            if (last + 1..run.end).all(|at| values[at]) {
+                last = run.end - 1;
+            }
+            let replaced = range(first..last + 1);
+            if values[first..=last].contains(&true) {
+                let width = if replaced.len() == 1 { Width::Token } else { Width::Any };
+                result.extend_from_slice(&elements[done..replaced.start]);
+                result.push(Element::new(Piece::Variable(width), items[first].depth));
+                done = replaced.end;
+            }
+            rest.start = last + 1;
+        }
+    }
+    result.extend_from_slice(&elements[done..]);
+    result
+}
