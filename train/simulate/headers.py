@@ -30,7 +30,7 @@ DEFAULTS = [
     "{time} {LEVEL:>5} {scope}{module}: ",
     "{time}\t{LEVEL}\t{path}:{line}\t",
     "{time} [{LEVEL}]  {component}: ",
-    "{time} [{LEVEL}]  {usual_name}",
+    "{time} [{LEVEL}]  {usual_name} ",
     "{L}, [{time} #{pid}] {LEVEL:>5} -- {component}: ",
     "03-04 10:11:12.345 {pid:>5} {pid:>5} {L} {name}: ",
     "{time} ",
@@ -41,7 +41,7 @@ DEFAULTS = [
     "{level}: ",
 ]
 LEVELS = ["{LEVEL}", "{LEVEL:5}", "[{LEVEL}]", "[{LEVEL:7}]", "[{level}]", "{level}", "{level}:", "{LEVEL}:", "{L}", "<{level}>", "({level}):", "[{short}]", "{short}"]
-SOURCES = ["{logger}", "{logger}:", "[{logger}]", "{component}:", "[{component}]", "{component}", "{name}", "{name}:", "({name})", "{module}:", "{file}:{line}", "{file}:{line}:", "[{path}:{line}]", "({file}:{line})", "[{logger}:{line}]", "{logger}.{function}", "{path}:{line} >", "[{name}@{line}]", "{function}():"]
+SOURCES = ["{usual_name}", "{usual_name}", "{logger}", "{logger}:", "[{logger}]", "{component}:", "[{component}]", "{component}", "{name}", "{name}:", "({name})", "{module}:", "{file}:{line}", "{file}:{line}:", "[{path}:{line}]", "({file}:{line})", "[{logger}:{line}]", "{logger}.{function}", "{path}:{line} >", "[{name}@{line}]", "{function}():"]
 RUNNERS = ["[{thread}]", "{thread}", "({thread})", "[{pid}]", "{pid}", "{pid}#{pid}:", "{host}", "{program}[{pid}]:", "0x7f3a{pid}c0", "pid={pid}", "{user}@{host}", "{pid}:{L}", "[{request}]"]
 CONTEXTS = ["[{key}={pid}]", "{key} [{request} - {name}]", "[{key}={pid}, {other_key}={pid}]", "[{path}:{line}]", "[{path}:{line}]", "{file}:{line}", "[{request}]", "[{key} {ip}:{pid}]", "{ip}:{pid} -", "{ip}:{pid} - {key}:{pid} -", "{user}@{host}", "*{pid}", "{key}{{id={pid}}}:", "<{request}>"]
 SHORT_LEVELS = {"trace": "TRC", "debug": "DBG", "info": "INF", "warn": "WRN", "warning": "WRN", "error": "ERR", "fatal": "FTL"}
@@ -72,6 +72,7 @@ class Headers:
         self.format, self.context = layout(random)
         self.time = random.choice(TIMES if random.random() < 0.6 else TIMES[:5])
         self.context_share = random.uniform(0.1, 0.95)
+        self.named_share = random.uniform(75, 100)
         self.levels = {"": "info", "warn": random.choice(["warn", "warning"]), "debug": random.choice(["debug"] * 9 + ["verbose"]), "trace": random.choice(["trace"] * 3 + ["chatty"])}
         self.is_by_file = random.random() < 0.7
         self.program = re.sub(r"\W", "", values.program.name)[:10]
@@ -104,7 +105,7 @@ class Headers:
             optional_pid="[4242]" * has_context,
             program=folders[-1].lower() if has_context else self.program,
             scope=f"{folders[0]}{{id=7}}:{folders[-1]}: " * has_context,
-            usual_name=f"{folders[-1]}: " * (seed % 10 > 0),
+            usual_name=f"{'.'.join(folders[-1 - seed % 3 // 2 :])}:" * (seed % 100 < self.named_share),
             request="7f3a9c1e",
             ip="10.0.0.7",
             **self.fixed,

@@ -1,19 +1,17 @@
 """One simulated run of a program."""
 
 import re
-import string
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePosixPath
 from random import Random
 
 from .headers import Headers
 from .kinds import kind_of
 from .programs import CALL_SITE, Format, Hole, Program, Statement, text_of
+from .statements import statements_of_run
 from .values import Maker, Stock, Values
 
-# A program has far more statements for failures than a run of it prints.
-CHANCE_TO_RUN = {"warn": 0.3, "error": 0.15, "fatal": 0.05}
 UNIT = re.compile(r"\s?(ms|s|sec|seconds|bytes|[KMG]i?B|%|times|minutes|entries|items)(?![A-Za-z])")
 # Texts, each of which is a value or not.
 Message = list[tuple[str, bool]]
@@ -27,50 +25,6 @@ class Line:
     statement: int
     message: int
     values: list[tuple[int, int]]
-
-
-def neighbouring_statements(random: Random, program: Program, count: int) -> list[Statement]:
-    """Runs of statements as they follow each other in the source, so that twins are real ones."""
-    chosen: dict[str, Statement] = {}
-    for _ in range(count):
-        start = random.randrange(len(program.statements))
-        for statement in program.statements[start : start + random.randint(2, 30)]:
-            if len(chosen) < count and random.random() < CHANCE_TO_RUN.get(statement.level, 0.75):
-                chosen.setdefault(" ".join(text_of(statement.parts, "0").split()), statement)
-    return list(chosen.values()) or program.statements[:1]
-
-
-def settings_report(values: Values, file: str) -> list[Statement]:
-    """The lines in which many programs list their settings as they start, a statement for each."""
-    random = values.random
-    names = random.choice([values.own_words, values.phrases])
-    prefix = random.choice(["", "", "  ", values.noun().title() + ".", values.noun() + "."])
-    sign = random.choice([": ", ": ", ": ", " = ", " : "])
-    chosen = sorted(set(random.choices(names, k=random.randint(4, 70))))
-    return [Statement(file, "info", (prefix + name + sign, Hole(random.choice(["size", "size", "enabled", "mode", name]), "s"))) for name in chosen]
-
-
-def in_another_language(random: Random, statements: list[Statement]) -> list[Statement]:
-    """The same statements in words that no program has."""
-    letters = "".join(random.sample(string.ascii_lowercase, 26))
-    cipher = str.maketrans(string.ascii_letters, letters + letters.upper())
-    return [
-        Statement(each.file, each.level, tuple(part.translate(cipher) if isinstance(part, str) else part for part in each.parts))
-        for each in statements
-    ]
-
-
-def word_salad(values: Values, count: int) -> list[Statement]:
-    """Unrelated statements from one vocabulary, as in a log of very many programs."""
-    random = values.random
-    words = [values.noun() + " " for _ in range(count)]
-    statements = []
-    for _ in range(3 * count):
-        parts: list[str | Hole] = [*random.choices(words, k=random.randint(3, 9))]
-        at = random.randrange(len(parts) + 1)
-        parts[at:at] = [Hole("count", "d"), " "]
-        statements.append(Statement("main.c", "info", tuple(parts)))
-    return statements
 
 
 def quoted(value: str, language: str) -> str:
@@ -101,6 +55,8 @@ class Run:
             shared = f"{kind} {random.randrange(self.things)}" if kind in ("entity", "path", "address", "error") else name
             if shared not in self.pools:
                 maker: Maker = getattr(self.values, kind or "anything")()
+                if kind not in ("addition", "ending") and random.random() < (0.01 if kind == "number" else 0.07):
+                    maker = self.values.with_aside(maker)
                 size = random.choices([1, 2, 3, 5, 8, 14, 40, 120], [3, 3, 3, 4, 3, 2, 1, 0.3])[0]
                 self.pools[shared] = [maker() for _ in range(size)]
             self.pools[name] = self.pools[shared]
@@ -133,17 +89,6 @@ class Run:
             yield [(pool[index % len(pool)] if go_together else random.choice(pool), is_value) for pool, is_value in columns]
 
 
-def with_subjects(values: Values, statements: list[Statement]) -> list[Statement]:
-    """Many programs begin their messages with what these are about. That is no part of the header."""
-    random, key = values.random, values.noun()
-    name, number = Hole(random.choice(["name", "path", "addr", "id", "host"]), "s"), Hole("id", "d")
-    subject: Format = random.choice(
-        [(name, ": "), (name, ": "), (name, " "), ("[", name, "] "), (f"{key}=", number, " "), (f"[{key} ", number, "] "), (f"{key} ", name, ": "), (name, "(", number, ") ")]
-    )
-    share = random.uniform(0.1, 1)
-    return [replace(each, parts=subject + each.parts) if random.random() < share else each for each in statements]
-
-
 @dataclass(frozen=True)
 class Records:
     """What one run of a program has to say: statements, each with its messages."""
@@ -154,15 +99,7 @@ class Records:
     @staticmethod
     def of(random: Random, program: Program, stock: Stock) -> "Records":
         run = Run(random, program, stock)
-        statements = neighbouring_statements(random, program, int(random.choice([2, 20, 20, 40]) * 8 ** random.random()))
-        if random.random() < 0.01:
-            statements = word_salad(run.values, len(statements))
-        if random.random() < 0.12 and len(statements) > 20:
-            statements += settings_report(run.values, statements[0].file)
-        if random.random() < 0.25:
-            statements = with_subjects(run.values, statements)
-        if random.random() < 0.05:
-            statements = in_another_language(random, statements)
+        statements = statements_of_run(run.values)
         return Records(run.values, [(statement, list(run.messages(statement))) for statement in statements])
 
     def few(self) -> "Records":

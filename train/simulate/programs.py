@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 
 # A level that a program writes into its own format.
@@ -75,3 +77,18 @@ def load(path: Path) -> Program:
 
 def load_all(cache: Path) -> list[Program]:
     return [load(path) for path in sorted((cache / "statements").glob("*.json"))]
+
+
+def twin_words(programs: Sequence[Program]) -> dict[str, list[str]]:
+    """For each word, those that alone tell a statement from one with that word."""
+    twins: dict[str, list[str]] = {}
+    for program in programs:
+        places: dict[tuple[str, ...], set[str]] = {}
+        for statement in program.statements:
+            words = text_of(statement.parts, "0").split()
+            for at, word in enumerate(words):
+                if word.isalpha() and len(words) > 2:
+                    places.setdefault((*words[:at], "", *words[at + 1 :]), set()).add(word)
+        for word, other in sorted({pair for words in places.values() if len(words) < 6 for pair in permutations(words, 2)}):
+            twins.setdefault(word, []).append(other)
+    return twins

@@ -11,7 +11,7 @@ from faker.providers.lorem.en_US import Provider as Prose
 from faker.providers.person.en_US import Provider as People
 from faker.providers.person.pt_BR import Provider as OtherPeople
 
-from .programs import Format, Program
+from .programs import Format, Program, twin_words
 
 Maker = Callable[[], str]
 
@@ -34,15 +34,21 @@ class Stock:
     nouns: list[str]
     people: list[str]
     errors: list[Format]
+    # For a word, those that take its place in otherwise equal statements.
+    twins: dict[str, list[str]]
+    twin_verbs: list[str]
 
     @staticmethod
     def of(programs: Sequence[Program]) -> "Stock":
         words = {text for program in programs for text in program.constants if re.fullmatch(r"[a-z]{3,10}", text)}
         people = {*People.first_names, *People.last_names, *OtherPeople.last_names}
+        twins = twin_words(programs)
         return Stock(
             sorted(word for word in words if not word.endswith(("ed", "ing"))),
             sorted(name.lower() for name in people if name.isalpha()),
             [error for program in programs for error in program.errors[:200]],
+            twins,
+            [word for word, others in twins.items() if word.istitle() and word.endswith(("ed", "ing")) for _ in others],
         )
 
 
@@ -262,6 +268,12 @@ class Values:
         value = self.scalar()
         text = self.random.choice([" ({})", f", {self.noun()} {{}}", f" {self.noun()}={{}}", f" ({self.noun()})", f" with {self.noun()} {{}}", ": {}", "", "", ""])
         return lambda: self.random.choice(["", text.format(value())])
+
+    def with_aside(self, maker: Maker) -> Maker:
+        """Values that at times say more about themselves."""
+        detail = self.scalar()
+        aside = self.random.choice([" ({})", " ({})", f" ({self.noun()} {{}})", f" (from {{}})", f" ({self.noun()}: {{}})", " [{}]", f", {self.noun()} {{}}", f" from {{}}"])
+        return lambda: maker() + self.random.choice(["", aside.format(detail())])
 
     def ending(self) -> Maker:
         """That of a plural."""

@@ -43,8 +43,8 @@ pub(super) struct Item {
     pub first_word: u8,
     /// How likely it is part of a value.
     pub grade: Grade,
-    /// How many symbols follow all that precedes it, and precede all that follows it.
-    pub alternatives: [u8; 2],
+    /// How many symbols follow all that precedes it, precede all that follows it, and do both.
+    pub alternatives: [u8; 3],
 }
 
 impl Item {
@@ -56,7 +56,7 @@ impl Item {
         held: 0,
         first_word: 0,
         grade: UNGRADED,
-        alternatives: [0; 2],
+        alternatives: [0; 3],
     };
 
     pub fn is_value(&self) -> bool {

@@ -153,6 +153,7 @@ impl Pairs<'_, '_> {
             row.put("how like a value its start is", first.grade);
             row.put("alternatives after the same beginning", first.alternatives[0]);
             row.put("alternatives before the same end", last.alternatives[1]);
+            row.put("alternatives in this very place", plainest.alternatives[2]);
             row.put("what its values have held", totals[side].held & !held::LIST);
             row.put("has been empty", totals[side].held & held::NOTHING != 0);
             row.put("spelling of its plainest word", word.class);

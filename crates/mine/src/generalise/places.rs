@@ -205,8 +205,8 @@ impl Places {
     }
 
     /// See [`Item::alternatives`].
-    pub fn alternatives(&self, number: usize) -> [u8; 2] {
-        [0, 1].map(|way| scaled(self.tables[way].of(number).1.symbols as usize))
+    pub fn alternatives(&self, number: usize) -> [u8; 3] {
+        [0, 1, 2].map(|way| scaled(self.tables[way].of(number).1.symbols as usize))
     }
 
     /// Describes the item at `at` of `items`, which is item `number` of the log.

@@ -32,7 +32,7 @@ pub(super) fn with_variables(elements: Vec<Element>, items: &[Item], is_severe: 
 /// Which of `items` are values. A group goes whole, or keeps its brackets.
 fn values(items: &[Item], vocabulary: &Vocabulary<'_>) -> Vec<bool> {
     let (mut values, mut at) = (vec![false; items.len()], 0);
-    let (likely, sure) = (grade(tune("SPAN", 0.5)), grade(tune("GROUP", 2.0)));
+    let (likely, sure) = (grade(tune("SPAN", 1.0)), grade(tune("GROUP", 2.0)));
     while let Some(item) = items.get(at) {
         let symbol = &vocabulary[item.symbol];
         if symbol.sort != Sort::Group || item.grade <= likely {

@@ -9,6 +9,7 @@ use tellset_text::grammar::Kind;
 use tellset_text::lex::form::{self, Atom, Tag};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::endings::Endings;
 use super::layout::{Family, HeaderLayout, Machine, Step};
 use super::line::Anchored;
 use super::outline::Outline;
@@ -32,6 +33,10 @@ pub(super) struct Line<'a> {
     entry: usize,
     keyed: usize,
     starts_with_ip: bool,
+    /// The type of each slot.
+    kinds: &'a [Kind],
+    /// A bit for each of the first atoms that differs among the entries that end as this one does.
+    varying: u64,
 }
 
 impl<'a> Line<'a> {
@@ -48,6 +53,19 @@ impl<'a> Line<'a> {
 
     pub fn atoms_of(&self, segments: Range<usize>) -> &[Atom<'a>] {
         &self.atoms[self.range_of(segments)]
+    }
+
+    /// Whether `segments` hold something that varies within one statement.
+    pub fn varies(&self, segments: Range<usize>) -> bool {
+        self.range_of(segments).any(|atom| atom < 64 && self.varying >> atom & 1 == 1)
+    }
+
+    /// The type of the first value in `segments`.
+    pub fn kind_in(&self, segments: Range<usize>) -> Option<Kind> {
+        let range = self.range_of(segments);
+        let is_slot = |atom: &&Atom<'_>| atom.tag.is_slot();
+        self.atoms[range.clone()].iter().find(is_slot)?;
+        Some(self.kinds[self.atoms[..range.start].iter().filter(is_slot).count()])
     }
 
     /// Its entry, and where that has the last atom of `segments`.
@@ -71,6 +89,7 @@ impl Header {
     pub fn discover<'a>(entries: impl IntoIterator<Item = &'a Entry>, judge: &dyn Judge) -> Self {
         let mut families = BTreeMap::<Family, Vec<Line<'a>>>::new();
         let (mut seen, mut outline, mut atoms) = (HashSet::default(), Vec::new(), Vec::new());
+        let mut endings = Endings::default();
         let (mut anchored, mut bare, mut counted) = (0, 0, 0);
         for (entry, Entry { form, slots, .. }) in entries.into_iter().enumerate() {
             atoms.clear();
@@ -78,6 +97,7 @@ impl Header {
             let keyed = keyed_len(&atoms);
             let first_slot = atoms[..keyed].iter().filter(|atom| atom.tag.is_slot()).count();
             let first_kind = slots.kinds.get(first_slot);
+            endings.add(&atoms[keyed..], &form[atoms[..keyed].iter().map(Atom::packed_len).sum()..]);
             let starts_with_ip = first_kind == Some(&Kind::Ip);
             let may_count = !starts_with_ip && first_kind != Some(&Kind::Path);
             if !seen.insert((outline_hash(&atoms[keyed..], &mut outline), may_count, starts_with_ip)) {
@@ -92,10 +112,15 @@ impl Header {
                         entry,
                         keyed,
                         starts_with_ip,
+                        kinds: &slots.kinds[first_slot..],
+                        varying: 0,
                     });
                 }
                 None => bare += usize::from(keyed == 0),
             }
+        }
+        for line in families.values_mut().flatten() {
+            line.varying = endings.varying(&line.atoms);
         }
         // Without headers, a few messages still begin with a time or a level, and many with a number.
         let has_stamps = 2 * anchored >= bare + counted;

@@ -154,6 +154,10 @@ impl Extension<'_, '_> {
         ] {
             row.share(name, texts().filter(|atoms| atoms.iter().any(is)).count(), count);
         }
+        let varying = self.taken.iter().filter(|(line, taken)| line.varies(taken.clone()));
+        row.share("varies within a statement", varying.count(), count);
+        let kinds = self.taken.iter().filter_map(|(line, taken)| line.kind_in(taken.clone()));
+        row.put("usual type of its value", commonest(kinds).map_or(0, |usual| usual.0 as u8 + 1));
         let is_position = |run: &[Atom<'_>]| run[1].is_punct(b":") && run[2].tag == Tag::Value && !run[2].spaced;
         row.share("has a number after a colon", texts().filter(|atoms| atoms.windows(3).any(is_position)).count(), count);
         let words = || texts().flat_map(|atoms| atoms.iter().filter(|atom| atom.tag.is_word()).take(4));

@@ -4,6 +4,7 @@
 //! else belongs to it is learned for each family of lines with a like anchor, by the fitted score.
 
 mod discover;
+mod endings;
 mod features;
 mod fields;
 mod format;

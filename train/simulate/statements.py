@@ -1,0 +1,110 @@
+"""Which statements a simulated run prints."""
+
+import re
+import string
+from dataclasses import replace
+from random import Random
+
+from .programs import Format, Hole, Program, Statement, text_of
+from .values import Values
+
+# A program has far more statements for failures than a run of it prints.
+CHANCE_TO_RUN = {"warn": 0.3, "error": 0.15, "fatal": 0.05}
+
+
+def neighbouring_statements(random: Random, program: Program, count: int) -> list[Statement]:
+    """Runs of statements as they follow each other in the source, so that twins are real ones."""
+    chosen: dict[str, Statement] = {}
+    for _ in range(count):
+        start = random.randrange(len(program.statements))
+        for statement in program.statements[start : start + random.randint(2, 30)]:
+            if len(chosen) < count and random.random() < CHANCE_TO_RUN.get(statement.level, 0.75):
+                chosen.setdefault(" ".join(text_of(statement.parts, "0").split()), statement)
+    return list(chosen.values()) or program.statements[:1]
+
+
+def settings_report(values: Values, file: str) -> list[Statement]:
+    """The lines in which many programs list their settings as they start, a statement for each."""
+    random = values.random
+    names = random.choice([values.own_words, values.phrases])
+    prefix = random.choice(["", "", "  ", values.noun().title() + ".", values.noun() + "."])
+    sign = random.choice([": ", ": ", ": ", " = ", " : "])
+    chosen = sorted(set(random.choices(names, k=random.randint(4, 70))))
+    return [Statement(file, "info", (prefix + name + sign, Hole(random.choice(["size", "size", "enabled", "mode", name]), "s"))) for name in chosen]
+
+
+def in_another_language(random: Random, statements: list[Statement]) -> list[Statement]:
+    """The same statements in words that no program has."""
+    letters = "".join(random.sample(string.ascii_lowercase, 26))
+    cipher = str.maketrans(string.ascii_letters, letters + letters.upper())
+    return [
+        Statement(each.file, each.level, tuple(part.translate(cipher) if isinstance(part, str) else part for part in each.parts))
+        for each in statements
+    ]
+
+
+def word_salad(values: Values, count: int) -> list[Statement]:
+    """Unrelated statements from one vocabulary, as in a log of very many programs."""
+    random = values.random
+    words = [values.noun() + " " for _ in range(count)]
+    statements = []
+    for _ in range(3 * count):
+        parts: list[str | Hole] = [*random.choices(words, k=random.randint(3, 9))]
+        at = random.randrange(len(parts) + 1)
+        parts[at:at] = [Hole("count", "d"), " "]
+        statements.append(Statement("main.c", "info", tuple(parts)))
+    return statements
+
+
+def with_subjects(values: Values, statements: list[Statement]) -> list[Statement]:
+    """Many programs begin their messages with what these are about. That is no part of the header."""
+    random, key = values.random, values.noun()
+    name, number = Hole(random.choice(["name", "path", "addr", "id", "host"]), "s"), Hole("id", "d")
+    subject: Format = random.choice(
+        [(name, ": "), (name, ": "), (name, " "), ("[", name, "] "), (f"{key}=", number, " "), (f"[{key} ", number, "] "), (f"{key} ", name, ": "), (name, "(", number, ") ")]
+    )
+    share = random.uniform(0.1, 0.85)
+    return [replace(each, parts=subject + each.parts) if random.random() < share else each for each in statements]
+
+
+def with_twins(values: Values, statements: list[Statement]) -> list[Statement]:
+    """Programs say the same of two events or things in many statements: `sent`, `received`."""
+    random, twins = values.random, values.stock.twins
+    words = [word for each in statements for word in re.findall(r"[A-Za-z]+", text_of(each.parts, " ")) if word in twins]
+    for word in random.sample(words, min(len(words), random.randint(1, 6))):
+        pattern, added = re.compile(rf"\b{word}\b"), []
+        for twin in random.choices(twins[word], k=random.choice([1, 1, 1, 2, 3])):
+            for each in statements:
+                parts = tuple(pattern.sub(twin, part) if isinstance(part, str) else part for part in each.parts)
+                if parts != each.parts and random.random() < 0.8:
+                    added.append(replace(each, parts=parts))
+        statements = statements + added[:25]
+    return statements
+
+
+def with_directions(values: Values, statements: list[Statement]) -> list[Statement]:
+    """Some statements begin with each of two verbs that other programs use as twins."""
+    random = values.random
+    verb = random.choice(values.stock.twin_verbs)
+    verbs = [verb, random.choice(values.stock.twins[verb])]
+    short = [each for each in statements if len(text_of(each.parts, "")) < 40 and isinstance(each.parts[0], str)]
+    return statements + [
+        replace(each, parts=(verb + " " + str(each.parts[0]).lower(), *each.parts[1:]))
+        for each in short[: random.randint(2, 25)]
+        for verb in verbs
+    ]
+
+
+def statements_of_run(values: Values) -> list[Statement]:
+    random = values.random
+    statements = neighbouring_statements(random, values.program, int(random.choice([2, 20, 20, 40]) * 8 ** random.random()))
+    if random.random() < 0.01:
+        statements = word_salad(values, len(statements))
+    if random.random() < 0.12 and len(statements) > 20:
+        statements += settings_report(values, statements[0].file)
+    for chance, change in [(0.4, with_twins), (0.1, with_directions), (0.2, with_subjects)]:
+        if random.random() < chance:
+            statements = change(values, statements)
+    if random.random() < 0.05:
+        statements = in_another_language(random, statements)
+    return list({" ".join(text_of(each.parts, "0").split()): each for each in statements}.values())
