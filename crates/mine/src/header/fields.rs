@@ -31,7 +31,11 @@ pub(super) fn name(
             .iter()
             .rfind(|step| step.0 <= index)
             .map(|step| step.1);
-        match (segment.class, bracketed(text), text) {
+        let class = match step {
+            Some(Step::Segment(class)) if class == segment.plain_class => class,
+            _ => segment.class,
+        };
+        match (class, bracketed(text), text) {
             _ if let Some((_, name)) = machine.filter(|named| named.0 == index) => add(name, whole),
             _ if step == Some(Step::Host) => add("host", whole),
             _ if step == Some(Step::Any) => add("context", whole),

@@ -139,7 +139,7 @@ impl Anchored {
         let rest = self.rest();
         let class = rest.first()?.class;
         match step {
-            Step::Segment(wanted) => (class == wanted).then_some(1),
+            Step::Segment(wanted) => [class, rest[0].plain_class].contains(&wanted).then_some(1),
             Step::Level => matches!(class, Class::Level | Class::MaybeLevel).then_some(1),
             Step::Host => (!rest[0].ends_label && rest.len() > 1).then_some(1),
             Step::Process => rest[0].is_lone_value.then_some(1),

@@ -37,6 +37,8 @@ pub enum Class {
 pub(super) struct Segment {
     pub atoms: Range<usize>,
     pub class: Class,
+    /// Its class to a lexer that does not know its notation of time. A saved header may name that.
+    pub plain_class: Class,
     /// Whether it ends a component: `name:`, `file.go:12]`, `-`.
     pub ends_label: bool,
     pub has_level: bool,
@@ -182,6 +184,11 @@ fn classify(all: &[Atom<'_>], range: Range<usize>) -> Segment {
     Segment {
         atoms: range,
         class,
+        plain_class: match class {
+            Class::Time if inner.is_some() => Class::Group,
+            Class::Time => Class::Value,
+            class => class,
+        },
         ends_label,
         is_lone_value: class == Class::Group
             && matches!(inner, Some([value]) if value.tag == Tag::Value),

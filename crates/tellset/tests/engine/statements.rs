@@ -384,6 +384,11 @@ fn an_access_line_has_the_usual_names() {
 }
 
 #[test]
+fn a_request_may_follow_a_lone_sign() {
+    assert_eq!(learn("(\n-\"GET /a\"\n").records(), 2);
+}
+
+#[test]
 fn overrides_replace_the_guesses() {
     let settings = Settings {
         value_patterns: vec!["order (?<order>[A-Z]+)".into()],

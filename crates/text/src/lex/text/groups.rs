@@ -149,7 +149,7 @@ impl Walk<'_, '_> {
             return lexer.body.last().is_none_or(|last| {
                 last.tag == Tag::Close
                     || last.tag.is_slot()
-                    || shape[self.at - 2..].starts_with(b"- ")
+                    || shape[..self.at].ends_with(b"- ")
             });
         }
         let is_bare = |token: &Token| token.tag != Tag::Word;
