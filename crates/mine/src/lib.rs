@@ -4,6 +4,7 @@
 //! [`template`]s, which make a [`hypothesis`], and the [`matcher`] finds the template of a message.
 #![expect(missing_docs, reason = "only what `tellset` exports is for users")]
 
+pub mod few_values;
 pub mod generalise;
 pub mod header;
 pub mod hypothesis;
@@ -11,3 +12,4 @@ pub mod matcher;
 pub mod score;
 pub mod summary;
 pub mod template;
+pub mod why;

@@ -46,6 +46,8 @@ pub use model::{Model, Options, Shard};
 pub use parse::{Parser, Record};
 pub use store::{Inventory, ModelFile, StoredText};
 pub use tellset_exact::{table, words};
+pub use tellset_mine::few_values::FieldValues;
+pub use tellset_mine::why::{Evidence, Why};
 pub use tellset_mine::template::{Concern, Field, Part, Template, TemplateId};
 pub use tellset_text::grammar::secrets::Secrets;
 pub use tellset_text::grammar::{Kind, Level, to_text};

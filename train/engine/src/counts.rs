@@ -1,9 +1,12 @@
 //! Counts phrases over the statements of all programs.
 
+use std::collections::BTreeSet;
+
 use foldhash::{HashMap, HashSet};
 use serde::Deserialize;
 use tellset_mine::generalise::counting::phrases;
-use tellset_mine::score::phrases::{Key, Phrase, PhraseCounts, key};
+use tellset_mine::score::phrases::{ANY, EDGE, HOLE, Key, Phrase, PhraseCounts, key};
+use tellset_text::grammar::Kind;
 use tellset_text::lex::Lexer;
 use tellset_text::lex::form::{self, Atom, Tag};
 use tellset_text::scan::Scanner;
@@ -21,6 +24,20 @@ pub struct Program {
     /// Each with `0` for its values, and whether it is a warning or worse if that is known.
     statements: Vec<(String, Option<bool>)>,
     values: Vec<String>,
+    argument_words: Vec<String>,
+    typed_words: Vec<(String, Kind)>,
+}
+
+/// A context, whether the value in it is a number, and what that is usually called.
+pub type UsualName = ([String; 3], bool, String);
+
+fn key_in_context(text: &str) -> Key {
+    match text {
+        "<edge>" => EDGE,
+        "<hole>" => HOLE,
+        "<any>" => ANY,
+        _ => key(text.as_bytes()),
+    }
 }
 
 /// The weight of each phrase, by its hash.
@@ -60,6 +77,10 @@ fn weights(program: &Program) -> Weights {
         }
     }
     once.extend(program.values.iter().map(|word| Phrase::AsValue(key(word.as_bytes())).hash()));
+    once.extend(program.argument_words.iter().map(|word| Phrase::AsName(key(word.as_bytes())).hash()));
+    for (word, kind) in &program.typed_words {
+        *uses.entry(Phrase::Typed(key_in_context(word), *kind).hash()).or_default() += 1.0;
+    }
     let damped = uses.into_iter().map(|(hash, uses)| (hash, uses.powf(DAMPING)));
     damped.chain(once.into_iter().map(|hash| (hash, 1.0))).collect()
 }
@@ -87,8 +108,8 @@ impl Counts {
         Self { by_program, totals }
     }
 
-    /// The file of the phrases that at least two programs other than `program` have.
-    pub fn file_without(&self, program: &str) -> Vec<u8> {
+    /// The counts of the phrases that at least two programs other than `program` have.
+    pub fn without(&self, program: &str) -> Vec<(u64, u8)> {
         let own = self.by_program.get(program);
         let count = |&(hash, weight, programs): &(u64, f64, usize)| {
             let own = own.and_then(|own| own.get(&hash));
@@ -96,6 +117,16 @@ impl Counts {
             let count = (f64::from(PhraseCounts::DOUBLING) * doublings).round() as u8;
             (programs - usize::from(own.is_some()) > 1).then_some((hash, count))
         };
-        PhraseCounts::file(&Vec::from_iter(self.totals.iter().filter_map(count)))
+        self.totals.iter().filter_map(count).collect()
     }
+}
+
+/// The list of the names in `usual`, and what stands for each context among the counts.
+pub fn numbered(usual: &[UsualName]) -> (String, Vec<(u64, u8)>) {
+    let names = BTreeSet::from_iter(usual.iter().map(|usual| &usual.2));
+    let entry = |(context, is_number, name): &UsualName| {
+        let keys = context.each_ref().map(|text| key_in_context(text));
+        (Phrase::Named(keys, *is_number).hash(), names.range::<&String, _>(..=name).count() as u8)
+    };
+    (names.iter().map(|name| format!("{name}\n")).collect(), usual.iter().map(entry).collect())
 }

@@ -1,7 +1,7 @@
 //! The engine's side of fitting. `python -m train` runs it, so that features are written only once.
 //!
 //! ```text
-//! counts PROGRAMS FITTED                   writes the counts of phrases
+//! counts PROGRAMS NAMES FITTED             writes the counts of phrases, and the names
 //! rows QUESTION PROGRAMS LOGS FITTED OUT   writes the features and the truth of all candidates
 //! templates PROGRAMS LOGS FITTED           prints the template of each line
 //! ```
@@ -37,7 +37,7 @@ fn each_log(programs: &str, logs: &str, fitted: &str, mut visit: impl FnMut(&Lea
     let trees = Question::ALL.map(|question| fs::read(trees(question)).unwrap_or_default());
     let logs: Vec<Log> = read(logs)?;
     for logs in logs.chunk_by(|a, b| a.program == b.program) {
-        let phrases = counts.file_without(&logs[0].program);
+        let phrases = PhraseCounts::file(&counts.without(&logs[0].program));
         let score = Score {
             phrases: PhraseCounts::new(&phrases),
             forests: trees.each_ref().map(|bytes| Forest(bytes)),
@@ -50,9 +50,11 @@ fn each_log(programs: &str, logs: &str, fitted: &str, mut visit: impl FnMut(&Lea
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
-        ["counts", programs, fitted] => {
-            let file = Counts::of(&read(programs)?).file_without("");
-            Ok(fs::write(Path::new(fitted).join("phrases.counts"), file)?)
+        ["counts", programs, names, fitted] => {
+            let (list, mut counts) = counts::numbered(&read(names)?);
+            counts.extend(Counts::of(&read(programs)?).without(""));
+            fs::write(Path::new(fitted).join("names.txt"), list)?;
+            Ok(fs::write(Path::new(fitted).join("phrases.counts"), PhraseCounts::file(&counts))?)
         }
         ["rows", name, programs, logs, fitted, out] => {
             let question = Question::ALL.into_iter().find(|question| question.name() == name);

@@ -2,19 +2,27 @@
 
 use super::alignment::Alignment;
 use super::frames::Frame;
-use super::items::{Item, held};
+use super::items::{Item, KEYWORD, held};
 use super::vocabulary::{Sort, Symbol, Vocabulary};
-use crate::score::phrases::{Phrase, PhraseCounts};
-use crate::score::{NAT, Odds};
+use crate::score::phrases::{Key, Phrase, PhraseCounts, key};
+use crate::score::{FITTED, NAT, Odds};
 use crate::summary::ALTERNATIVES;
 
 /// Joining what may be a failure to routine records costs twenty times what a split does.
 pub(super) const ODDS_TO_HIDE: Odds = 3 * NAT;
 
-/// Whether other programs use `word` mostly in warnings and errors.
-pub(super) fn is_ominous(word: &Symbol<'_>, phrases: PhraseCounts<'_>) -> bool {
-    let [severe, routine] = [Phrase::Severe, Phrase::Routine].map(|phrase| phrases.of(phrase(word.key)));
-    word.is_word() && severe >= routine.max(PhraseCounts::DOUBLING) + PhraseCounts::DOUBLING
+/// Whether other programs use the word with this `key` mostly in warnings and errors.
+fn has_ominous_key(key: Key, phrases: PhraseCounts<'_>) -> bool {
+    let [severe, routine] = [Phrase::Severe, Phrase::Routine].map(|phrase| phrases.of(phrase(key)));
+    severe >= routine.max(PhraseCounts::DOUBLING) + PhraseCounts::DOUBLING
+}
+
+pub(super) fn is_ominous(symbol: &Symbol<'_>, phrases: PhraseCounts<'_>) -> bool {
+    symbol.is_word() && has_ominous_key(symbol.key, phrases)
+}
+
+pub(crate) fn is_ominous_word(word: &[u8]) -> bool {
+    has_ominous_key(key(word), FITTED.phrases)
 }
 
 /// Whether `items` of `frame` are a value that has held very many texts of several words.
@@ -26,7 +34,6 @@ fn is_free_text(items: &[Item], frame: &Frame) -> bool {
 
 /// The odds above which `frames` merge, unless no odds are enough.
 pub(super) fn odds_needed(frames: [&Frame; 2], alignment: &Alignment<'_>, vocabulary: &Vocabulary<'_>) -> Option<Odds> {
-    let symbols = |items: &'_ [Item]| -> Vec<&Symbol<'_>> { items.iter().map(|item| &vocabulary[item.symbol]).collect() };
     let shared = || alignment.shared.iter().map(|places| &vocabulary[alignment.sides[0][places[0]].symbol]);
     let keeps_words = shared().any(|symbol| symbol.sort >= Sort::Key);
     let [is_severe, other_is_severe] = frames.map(|frame| frame.origin.is_severe());
@@ -35,10 +42,12 @@ pub(super) fn odds_needed(frames: [&Frame; 2], alignment: &Alignment<'_>, vocabu
     for difference in alignment.differences() {
         let items = alignment.items(&difference);
         for side in 0..2 {
-            let is_harmless = shows_failure || is_free_text(items[1 - side], frames[1 - side]);
-            for symbol in symbols(items[side]) {
+            let is_in_text = is_free_text(items[1 - side], frames[1 - side]);
+            let is_harmless = shows_failure || is_in_text;
+            for item in items[side] {
+                let symbol = &vocabulary[item.symbol];
                 // A key would lose its field, and a template without words would cover any record.
-                if symbol.sort == Sort::Key || !keeps_words && symbol.sort != Sort::Value {
+                if symbol.sort == Sort::Key || item.grade == KEYWORD && !is_in_text || !keeps_words && symbol.sort != Sort::Value {
                     return None;
                 }
                 if !is_harmless && symbol.is_failure {

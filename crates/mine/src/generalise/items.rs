@@ -25,9 +25,11 @@ pub(super) type Grade = u8;
 pub(super) const EVEN: Grade = 128;
 /// The grade of what the score was not asked about.
 pub(super) const UNGRADED: Grade = 0;
+/// The grade of a keyword, which is constant text by its format.
+pub(super) const KEYWORD: Grade = 1;
 
 pub(super) fn grade(odds: Odds) -> Grade {
-    (Odds::from(EVEN) + odds * 10 / NAT).clamp(1, 255) as Grade
+    (Odds::from(EVEN) + odds * 10 / NAT).clamp(Odds::from(KEYWORD) + 1, 255) as Grade
 }
 
 #[derive(Clone, Copy, Debug)]

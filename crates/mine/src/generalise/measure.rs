@@ -276,6 +276,7 @@ fn origin<'e>(
 /// Gives each variable its field.
 fn fields(elements: &mut [Element], seen: &[Seen<'_>], embeddings: &Embeddings) -> Vec<Field> {
     let is_variable = |element: &Element| matches!(element.piece, Piece::Variable(_));
+    let mut by_context = naming::names(elements, |at| seen[at].kind);
     let mut fields: Vec<Field> = Vec::new();
     let mut field_by_origin = vec![None; elements.len()];
     for at in 0..elements.len() {
@@ -285,9 +286,8 @@ fn fields(elements: &mut [Element], seen: &[Seen<'_>], embeddings: &Embeddings) 
         let (origin, affixes) = origin(at, seen, embeddings);
         let field = *field_by_origin[origin].get_or_insert_with(|| {
             let Seen { name, kind, .. } = seen[origin];
-            let before = elements[..origin].iter().rposition(is_variable);
             let name = match name {
-                b"" => naming::from_context(elements, origin, kind, before.map(|at| seen[at].kind)),
+                b"" => std::mem::take(&mut by_context[origin]),
                 given => names::identifier(given),
             };
             fields.push(Field { name, kind });

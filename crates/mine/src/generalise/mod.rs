@@ -39,6 +39,7 @@ use crate::matcher;
 use crate::matcher::{Captures, Fit, Matcher};
 use crate::score::{FITTED, Judge};
 use crate::summary::Entry;
+pub(crate) use cost::is_ominous_word;
 use message::{Message, Use};
 use vocabulary::Vocabulary;
 use crate::template::{Element, Field, Piece, Template};

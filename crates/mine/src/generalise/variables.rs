@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::cost::{ODDS_TO_HIDE, is_ominous};
-use super::items::{Item, close_of, grade};
+use super::items::{Item, close_of, grade, held};
 use super::vocabulary::{Sort, Vocabulary};
 use crate::score::tune;
 use crate::template::{Element, Piece, Width};
@@ -42,14 +42,29 @@ fn values(items: &[Item], vocabulary: &Vocabulary<'_>) -> Vec<bool> {
         }
         let follows_value = at > 0 && (values[at - 1] || items[at - 1].is_value() && !item.spaced);
         let follows_name = at > 0 && vocabulary[items[at - 1].symbol].is_word() && !item.spaced;
-        let end = match follows_value || !follows_name && (symbol.text == b"{" || item.grade > sure) {
-            true => close_of(items, at) + 1,
-            false => at,
-        };
+        let close = close_of(items, at);
+        // Brackets around one thing are the statement's own.
+        let is_list = close > at + 2 || items[at + 1].held & held::LIST != 0;
+        let is_object = symbol.text == b"{" || is_list && item.grade > sure;
+        let end = if follows_value || !follows_name && is_object { close + 1 } else { at };
         values[at..end].fill(true);
         at = end.max(at + 1);
     }
+    join_texts(items, &mut values, vocabulary);
     values
+}
+
+/// Takes a few doubtful words between two runs of words that are values for part of one text.
+fn join_texts(items: &[Item], values: &mut [bool], vocabulary: &Vocabulary<'_>) {
+    let doubt = grade(tune("ISLAND", -1.5));
+    for pair in runs(items, values).windows(2) {
+        let between = pair[0].end..pair[1].start;
+        let is_doubtful = |at: usize| vocabulary[items[at].symbol].is_word() && items[at].grade > doubt;
+        let holds_words = |run: &Range<usize>| run.clone().any(|at| values[at] || items[at].held & held::WORD != 0);
+        if between.len() <= FEWEST_IN_TEXT && between.clone().all(is_doubtful) && pair.iter().all(holds_words) {
+            values[between].fill(true);
+        }
+    }
 }
 
 /// The runs of `items` that are variables already or `values`.

@@ -1,7 +1,9 @@
 //! The features of one item, and by them how likely each word of a frame is part of a value.
 
+use tellset_text::grammar::sql;
+
 use super::frames::Frame;
-use super::items::{EVEN, Item, UNGRADED, grade, held};
+use super::items::{EVEN, Item, KEYWORD, UNGRADED, grade, held};
 use super::message::Message;
 use super::places::Places;
 use super::vocabulary::{Sort, Symbol, Vocabulary};
@@ -234,5 +236,19 @@ pub(super) fn grade_words(
             (item.grade, item.alternatives) = (grade(odds), places.alternatives(word.number));
         }
     }
+    frames.iter_mut().for_each(|frame| mark_sql(&mut frame.items, vocabulary));
     places
+}
+
+/// Marks the keywords of SQL that begins the message or follows a colon.
+fn mark_sql(items: &mut [Item], vocabulary: &Vocabulary<'_>) {
+    let symbol = |at: usize| &vocabulary[items[at].symbol];
+    let starts = (0..items.len()).filter(|&at| symbol(at).is_word() && (at == 0 || symbol(at - 1).is_sign(b":")));
+    let found = starts.take(REACH).find_map(|start| {
+        let words = (start..items.len()).filter(|&at| symbol(at).is_word());
+        let keywords = sql::keywords(words.clone().map(|at| symbol(at).text))?;
+        let words: Vec<usize> = words.collect();
+        Some(Vec::from_iter(keywords.into_iter().map(|keyword| words[keyword])))
+    });
+    found.into_iter().flatten().for_each(|at| items[at].grade = KEYWORD);
 }

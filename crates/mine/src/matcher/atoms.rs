@@ -132,6 +132,18 @@ pub fn specificity(elements: &[Element]) -> impl Ord + '_ {
     (Reverse(bytes), elastic, Reverse(elements.len()), structure)
 }
 
+/// Whether `elements` match messages whatever their words are, as the template of noise past the
+/// memory budget does. That is no sign that a record has been seen before.
+pub fn is_catch_all(elements: &[Element]) -> bool {
+    let takes_sentences = |element: &Element| element.depth == 0 && element.piece == Piece::Variable(Width::Any);
+    words(elements).next().is_none() && elements.iter().any(takes_sentences)
+}
+
+/// Whether a match of `atoms` with `elements` says that they are one statement.
+pub fn vouches_for(elements: &[Element], atoms: &[Atom<'_>]) -> bool {
+    !is_catch_all(elements) || !atoms.iter().any(|atom| atom.tag.is_word())
+}
+
 /// The constant words and keys of a template.
 pub(super) fn words(elements: &[Element]) -> impl Iterator<Item = &[u8]> {
     elements.iter().filter_map(|element| match &element.piece {

@@ -13,7 +13,7 @@ pub mod widest;
 use tellset_text::lex::form::Atom;
 
 use crate::template::Element;
-pub use atoms::{Captures, Fit, matches, specificity};
+pub use atoms::{Captures, Fit, is_catch_all, matches, specificity, vouches_for};
 pub use capture::{Capture, kind_of_atoms};
 pub use index::TemplateIndex;
 pub use message::LineMessage;

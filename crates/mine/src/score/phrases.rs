@@ -3,6 +3,7 @@
 //! The file is a hash table of three bytes a slot: two of a phrase's hash, and its count. It holds
 //! no text.
 
+use tellset_text::grammar::Kind;
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The hash of a word in lower case, or of a sign.
@@ -12,6 +13,11 @@ pub type Key = u64;
 pub const HOLE: Key = 1;
 /// Stands before and after a message.
 pub const EDGE: Key = 2;
+
+/// Stands for whatever may be around a name's context.
+pub const ANY: Key = 3;
+/// What programmers most often call their values, one to a line.
+pub const NAMES: &str = include_str!("../../fitted/names.txt");
 
 pub fn key(text: &[u8]) -> Key {
     let step = |hash: u64, byte: &u8| {
@@ -47,6 +53,13 @@ pub enum Phrase<'a> {
     Severe(Key),
     /// A word in any other statement that has none.
     Routine(Key),
+    /// A word that programs call an argument by, counted once for each program.
+    AsName(Key),
+    /// A value of this type after a word.
+    Typed(Key, Kind),
+    /// A number or another value after two words and before one, each of which may be [`ANY`].
+    /// Its count is no count, but the number of its usual name among [`NAMES`], from 1.
+    Named([Key; 3], bool),
 }
 
 impl Phrase<'_> {
@@ -61,6 +74,9 @@ impl Phrase<'_> {
             Self::Twins(a, b) => mix(mix(5, a.min(b)), a.max(b)),
             Self::Severe(word) => mix(6, word),
             Self::Routine(word) => mix(7, word),
+            Self::AsName(word) => mix(8, word),
+            Self::Typed(word, kind) => mix(mix(9, word), kind as u64),
+            Self::Named(words, is_number) => words.into_iter().fold(10 + u64::from(is_number), mix),
         }
     }
 }

@@ -20,6 +20,19 @@ pub const ALTERNATIVES: usize = 48;
 const LABELS: usize = 512;
 /// A column with more different words is loose, whatever stands beside them.
 const DIFFERENT_WORDS: usize = 1 << 15;
+/// So many are enough at the budget.
+const DIFFERENT_NAMES: usize = 256;
+
+/// Which columns are loose by their number of words alone.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Reach {
+    #[default]
+    Exact,
+    /// Also those with fewer, in rows that keep a word between them: `A gave B to C`. Whether
+    /// they do can change with more records, so this is for the budget alone.
+    Sentences,
+}
+
 /// Whether there are more than `limit` different `hashes`.
 fn has_more_different(mut hashes: impl ExactSizeIterator<Item = u64>, limit: usize) -> bool {
     let mut seen = HashSet::default();
@@ -45,6 +58,7 @@ fn has_crowd(hashes: impl ExactSizeIterator<Item = u64> + Clone, limit: usize) -
 /// The rows of one table, as hashes.
 #[derive(Default)]
 struct RowHashes {
+    reach: Reach,
     entries: Vec<usize>,
     /// Row after row.
     hashes: Vec<u64>,
@@ -68,6 +82,8 @@ impl RowHashes {
                 .map(|cell| {
                     if cell.is_group {
                         ALTERNATIVES
+                    } else if self.reach == Reach::Sentences {
+                        DIFFERENT_NAMES
                     } else {
                         DIFFERENT_WORDS
                     }
@@ -149,16 +165,24 @@ impl RowHashes {
             .chunk_by(|a, b| a.0 == b.0)
             .filter(folds)
             .map(describe)
+            .filter(|(_, columns): &(_, Vec<bool>)| self.reach == Reach::Exact || keeps_word(columns))
             .collect()
     }
 }
 
-fn tables(entries: &[Entry]) -> HashMap<u64, RowHashes> {
+/// Whether a column stays after one of those that are `folded`. One before them may be the header's.
+fn keeps_word(folded: &[bool]) -> bool {
+    folded.windows(2).any(|pair| pair[0] && !pair[1])
+}
+
+fn tables(entries: &[Entry], reach: Reach) -> HashMap<u64, RowHashes> {
     let mut tables = HashMap::<u64, RowHashes>::default();
     let mut row = Row::default();
     for (index, entry) in entries.iter().enumerate() {
         row.read(&entry.form);
-        tables.entry(row.table).or_default().add(index, &row);
+        let table = tables.entry(row.table).or_default();
+        table.reach = reach;
+        table.add(index, &row);
     }
     tables.retain(|_, table| table.entries.len() > ALTERNATIVES || table.loose.contains(&true));
     tables.values_mut().for_each(RowHashes::find_loose_columns);
@@ -166,8 +190,8 @@ fn tables(entries: &[Entry]) -> HashMap<u64, RowHashes> {
 }
 
 /// Folds `entries`, whose forms differ.
-pub(super) fn fold(entries: Vec<Entry>) -> (Vec<Entry>, HashMap<u64, Vec<bool>>) {
-    let tables = tables(&entries);
+pub(super) fn fold(entries: Vec<Entry>, reach: Reach) -> (Vec<Entry>, HashMap<u64, Vec<bool>>) {
+    let tables = tables(&entries, reach);
     let mut entries: Vec<Option<Entry>> = entries.into_iter().map(Some).collect();
     let mut row = Row::default();
     for (members, columns) in tables.values().flat_map(RowHashes::crowded_families) {

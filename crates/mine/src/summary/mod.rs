@@ -21,7 +21,7 @@ pub mod variety;
 
 use std::hash::BuildHasher;
 
-use fold::Folds;
+use fold::{Folds, Reach};
 use hashbrown::HashTable;
 use prefixes::Prefixes;
 use tellset_text::lex::form;
@@ -118,7 +118,7 @@ impl Summary {
     }
 
     /// Takes in all records of `other`, whose line numbers move on by `lines_before`.
-    pub fn merge(&mut self, mut other: Self, lines_before: u64) {
+    pub fn merge(&mut self, other: Self, lines_before: u64) {
         if self.entries.is_empty() && lines_before == 0 && !self.budget_reached {
             *self = other;
             return;
@@ -127,7 +127,7 @@ impl Summary {
         self.syntaxes.add(other.syntaxes);
         self.has_details = (self.has_details || self.entries.is_empty()) && other.has_details
             || self.has_details && other.entries.is_empty();
-        for mut entry in other.take_entries() {
+        for mut entry in other.entries {
             entry.tally.first_line = entry.tally.first_line.saturating_add(lines_before);
             self.absorb(entry);
         }
@@ -150,26 +150,6 @@ impl Summary {
         copy
     }
 
-    /// A summary without records that leads forms to prefixes as this one does.
-    pub fn emptied(&self) -> Self {
-        let (entries, prefixes) = self.prefixes.emptied(&self.entries);
-        let mut emptied = Self {
-            prefixes,
-            budget_reached: self.budget_reached,
-            ..Self::new(self.has_details)
-        };
-        for entry in entries {
-            emptied.absorb(entry);
-        }
-        emptied
-    }
-
-    /// Gives up the entries that have records, as those of an emptied copy need not.
-    fn take_entries(&mut self) -> Vec<Entry> {
-        self.entries.retain(|entry| entry.tally.count > 0);
-        std::mem::take(&mut self.entries)
-    }
-
     /// Replaces each first line `n` by `renumbered(n)`.
     pub fn renumber(&mut self, renumbered: impl Fn(u64) -> u64) {
         for entry in &mut self.entries {
@@ -186,10 +166,11 @@ impl Summary {
     /// Folds the entries, and truncates them if they still take most of `budget` bytes. When this
     /// runs does not matter to the folded result. All plans become invalid.
     pub fn settle(&mut self, budget: usize) {
-        let (mut entries, loose) = fold::fold(self.take_entries());
-        let bytes = |entries: &[Entry]| entries.iter().map(Entry::bytes).sum::<usize>();
-        if bytes(&entries) > budget / 4 * 3 {
+        let (mut entries, mut loose) = fold::fold(std::mem::take(&mut self.entries), Reach::Exact);
+        let is_too_much = |entries: &[Entry]| entries.iter().map(Entry::bytes).sum::<usize>() > budget / 4 * 3;
+        if is_too_much(&entries) {
             self.budget_reached = true;
+            (entries, loose) = fold::fold(entries, Reach::Sentences);
             entries = truncate::truncate(entries, budget / 3);
         }
         let details = entries.iter().flat_map(|entry| &entry.details);

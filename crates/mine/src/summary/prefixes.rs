@@ -8,7 +8,7 @@ use tellset_text::grammar::cues;
 use tellset_text::lex::form::{self, Atom, Tag};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::entry::{Entry, Tally};
+use super::entry::Entry;
 use super::truncate::CROWD;
 
 /// A beginning with fewer words may be shared by statements that are yet to come.
@@ -95,21 +95,6 @@ impl Prefixes {
             self.pairs = vec![0; bytes / (size_of::<u32>() + size_of::<Sighting>()) + 1];
             self.sightings = vec![Sighting::default(); self.pairs.len()];
         }
-    }
-
-    /// The prefixes' entries, without their records, and the prefixes for a summary of just those.
-    pub fn emptied(&self, entries: &[Entry]) -> (Vec<Entry>, Self) {
-        let (mut empty, mut prefixes) = (Vec::new(), self.clone());
-        for prefix in prefixes.by_beginning.values_mut() {
-            let entry = entries[prefix.entry as usize].clone();
-            prefix.entry = empty.len() as u32;
-            empty.push(Entry {
-                tally: Tally::NONE,
-                details: None,
-                ..entry
-            });
-        }
-        (empty, prefixes)
     }
 
     /// Routes `form`, which has no entry and is that of the record on `line`.

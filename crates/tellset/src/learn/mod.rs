@@ -37,15 +37,24 @@ impl Shard {
     pub fn learn(sources: &[Source], options: &Options) -> Result<Self> {
         let overrides = Overrides::new(&options.settings)?;
         Options::check_memory(options.memory)?;
-        let threads = thread_count(sources, options);
-        let work = Work::new(sources, &overrides, options, threads);
-        std::thread::scope(|scope| {
-            for _ in 1..threads {
-                scope.spawn(|| work.run());
+        // What cannot be read twice has one thread from the start.
+        let is_rereadable = sources.iter().all(|source| source.size().is_some());
+        let mut threads = if is_rereadable { thread_count(sources, options) } else { 1 };
+        let bytes_before = options.progress.bytes();
+        let (summary, lines) = loop {
+            let work = Work::new(sources, &overrides, options, threads);
+            std::thread::scope(|scope| {
+                for _ in 1..threads {
+                    scope.spawn(|| work.run());
+                }
+                work.run();
+            });
+            if let Some(learned) = work.finish()? {
+                break learned;
             }
-            work.run();
-        });
-        let (summary, lines) = work.finish()?;
+            options.progress.go_back_to(bytes_before);
+            threads = 1;
+        };
         let provenance = Provenance {
             lines,
             access: Access::of_sources(sources),

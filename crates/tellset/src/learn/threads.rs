@@ -1,6 +1,9 @@
 //! The work of learning, shared out among threads.
+//!
+//! Within the budget, who reads what does not matter. Past it that would, so there several threads
+//! give up and leave the work to one.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tellset_mine::summary::Summary;
@@ -30,6 +33,8 @@ pub(crate) struct Work<'a> {
     parts: Vec<SharedFeed<'a>>,
     next_part: AtomicUsize,
     total: Mutex<Summary>,
+    is_shared: bool,
+    is_given_up: AtomicBool,
     /// The earliest part that could not be read.
     failure: Mutex<Option<(usize, Error)>>,
 }
@@ -61,6 +66,8 @@ impl<'a> Work<'a> {
             parts: sources.iter().flat_map(parts_of).collect(),
             next_part: AtomicUsize::new(0),
             total: Mutex::new(Summary::new(options.details)),
+            is_shared: threads > 1,
+            is_given_up: AtomicBool::new(false),
             failure: Mutex::default(),
         }
     }
@@ -84,7 +91,7 @@ impl<'a> Work<'a> {
                 }
             }
         }
-        drop(self.hand_in(&mut miner));
+        self.hand_in(&mut miner);
     }
 
     /// Reads on in `part`, unless it has ended or an earlier one has failed.
@@ -92,7 +99,7 @@ impl<'a> Work<'a> {
         let has_failed = |failure: &Option<(usize, Error)>| {
             failure.as_ref().is_some_and(|failure| failure.0 <= part)
         };
-        if has_failed(&lock(&self.failure)) {
+        if has_failed(&lock(&self.failure)) || self.is_given_up.load(Ordering::Relaxed) {
             return false;
         }
         lock(&self.parts[part].feed)
@@ -107,29 +114,35 @@ impl<'a> Work<'a> {
     }
 
     fn settle(&self, miner: &mut Miner) {
-        // Until the total has been truncated no thread's own summary is, so that more threads never
-        // reach the budget sooner.
-        if self.shares.summary == self.budget || miner.summary.budget_reached {
-            return miner.settle(self.shares.summary);
+        if !self.is_shared {
+            return miner.settle(self.budget);
         }
+        // Only the total is held to the budget, so that more threads never reach it sooner.
         miner.settle(usize::MAX);
-        if miner.summary.bytes() > self.shares.summary / 2 || lock(&self.total).budget_reached {
-            miner.summary = self.hand_in(miner).emptied();
+        if miner.summary.needs_settling(self.shares.summary / 2) {
+            self.hand_in(miner);
         }
     }
 
-    /// Moves the miner's records to the total, and returns that.
-    fn hand_in(&self, miner: &mut Miner) -> MutexGuard<'_, Summary> {
+    /// Moves the miner's records to the total.
+    fn hand_in(&self, miner: &mut Miner) {
         let mut total = lock(&self.total);
-        total.merge(std::mem::take(&mut miner.summary), 0);
+        if self.is_given_up.load(Ordering::Relaxed) {
+            return;
+        }
+        let fresh = Summary::new(miner.summary.has_details);
+        total.merge(std::mem::replace(&mut miner.summary, fresh), 0);
         if total.needs_settling(self.budget) {
             total.settle(self.budget);
         }
-        total
+        self.is_given_up.store(self.is_shared && total.budget_reached, Ordering::Relaxed);
     }
 
-    /// The settled summary of all parts, and how many lines they have.
-    pub fn finish(self) -> Result<(Summary, u64)> {
+    /// The settled summary of all parts, and how many lines they have, unless the threads gave up.
+    pub fn finish(self) -> Result<Option<(Summary, u64)>> {
+        if self.is_given_up.load(Ordering::Relaxed) {
+            return Ok(None);
+        }
         let mut lines_before = vec![0];
         for (index, part) in self.parts.iter().enumerate() {
             lines_before.push(lines_before[index] + lock(&part.feed).lines());
@@ -147,6 +160,7 @@ impl<'a> Work<'a> {
         summary
             .renumber(|line| lines_before[(line >> LINE_BITS) as usize] + line % (1 << LINE_BITS));
         summary.settle(self.budget);
-        Ok((summary, lines_before[self.parts.len()]))
+        let is_repeatable = !self.is_shared || !summary.budget_reached;
+        Ok(is_repeatable.then(|| (summary, lines_before[self.parts.len()])))
     }
 }

@@ -4,6 +4,10 @@ pub(crate) mod checkpoint;
 mod options;
 mod shard;
 
+use std::collections::HashMap;
+
+use tellset_mine::few_values::{FieldValues, few_values};
+use tellset_mine::why::{Why, why};
 use tellset_mine::hypothesis::Hypothesis;
 use tellset_mine::summary::Summary;
 use tellset_mine::template::{Field, Template, TemplateId};
@@ -162,6 +166,20 @@ impl Model {
             [] => Err(SettingFault::UnknownId(prefix.to_owned()).into()),
             _ => Err(SettingFault::AmbiguousId(prefix.to_owned()).into()),
         }
+    }
+
+    /// For each template, the words that its fields have held, where those are few or tell of a
+    /// failure. A redacted model has none.
+    pub fn few_values(&self) -> HashMap<TemplateId, Vec<FieldValues>> {
+        let summaries = self.summary.iter();
+        summaries.flat_map(|summary| few_values(&self.hypothesis, summary)).collect()
+    }
+
+    /// What was joined into the template `id`, and on which evidence. There is no answer in a
+    /// redacted model, or for a template that another release learned and this one would not.
+    pub fn why(&self, id: TemplateId) -> Option<Why> {
+        let format = self.hypothesis.overrides.header.as_ref();
+        why(self.summary.as_ref()?.entries(), format, id)
     }
 
     /// The fields that any record's header has.

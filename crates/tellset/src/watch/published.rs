@@ -149,6 +149,7 @@ impl Published {
             let covers = candidates.into_iter().filter_map(|number| {
                 let template = &self.statement(number as u32).template;
                 let elements = &template.elements;
+                matcher::vouches_for(elements, message.atoms).then_some(())?;
                 let holes = elements
                     .iter()
                     .filter(|element| !matches!(element.piece, Piece::Constant(..)));

@@ -9,6 +9,7 @@ mod level;
 pub mod names;
 pub mod quantity;
 pub mod secrets;
+pub mod sql;
 pub mod time;
 pub mod trace;
 

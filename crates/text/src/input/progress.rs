@@ -18,6 +18,12 @@ impl Progress {
         self.bytes.load(Ordering::Relaxed)
     }
 
+    /// Says that all since so many `bytes` will be read again.
+    #[doc(hidden)]
+    pub fn go_back_to(&self, bytes: u64) {
+        self.bytes.store(bytes, Ordering::Relaxed);
+    }
+
     /// Makes the work end soon with an error.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);

@@ -9,6 +9,7 @@ use super::progress::with_progress;
 use super::reading::{Reading, learn, note_budget};
 use super::sampling::{self, Sampling};
 use super::secrecy::Secrecy;
+use super::why;
 use crate::Outcome;
 
 /// Find the statements of a log, and count them
@@ -32,6 +33,9 @@ pub struct Args {
     /// Save the templates alone, to share or commit; they cannot be merged or updated
     #[arg(long, requires = "output", conflicts_with = "update")]
     redact: bool,
+    /// Print what was joined into this template and the strongest evidence, instead of the table
+    #[arg(long, value_name = "ID", conflicts_with_all = ["format", "sample"])]
+    why: Option<String>,
     #[command(flatten)]
     listing: Listing,
     #[command(flatten)]
@@ -67,7 +71,10 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
         }
         _ => args.save(learn(&sources, &options)?)?,
     };
-    args.listing.print(&model)?;
+    match &args.why {
+        Some(id) => why::print(&model, id)?,
+        None => args.listing.print(&model)?,
+    }
     Ok(Outcome::Success)
 }
 

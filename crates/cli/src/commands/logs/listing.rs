@@ -6,13 +6,15 @@ use std::io;
 use anstyle::{AnsiColor, Style};
 use indicatif::HumanCount;
 use tellset::output::ModelJson;
-use tellset::{Concern, Level, Model, Part, Template};
+use tellset::{Concern, FieldValues, Level, Model, Part, Template};
 
 use super::table::Table;
 use crate::print::{Format, counted, print_json};
 use crate::terminal;
 
 pub const DIM: Style = Style::new().dimmed();
+/// A longer value is cut in the table, so that the others show too.
+const LONGEST_VALUE: usize = 60;
 const FIELD: Style = AnsiColor::Cyan.on_default();
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -79,13 +81,31 @@ impl Listing {
             Order::First => templates.sort_by_key(|template| template.first_line),
         }
         let mut table = Table::new(["count", "share"], self.wide);
-        let records = model.records();
+        let (records, few_values) = (model.records(), model.few_values());
         for template in templates {
             let count = count(template.count);
             table.row([count, share(template.count, records)], template);
+            for values in few_values.get(&template.id).into_iter().flatten() {
+                table.remark(&values_remark(template, values));
+            }
         }
         table.print()
     }
+}
+
+/// `state: idle ×40, busy ×7, dead ×1`
+fn values_remark(template: &Template, found: &FieldValues) -> String {
+    let shown = |(text, count): &(String, u64)| {
+        let text = if text.is_empty() { "(empty)" } else { text };
+        let text = cut(text.to_owned(), LONGEST_VALUE);
+        match *count == template.count {
+            true => text,
+            false => format!("{text} ×{}", HumanCount(*count)),
+        }
+    };
+    let values = Vec::from_iter(found.values.iter().map(shown)).join(", ");
+    let others = if found.is_complete { "" } else { " and others" };
+    format!("{}: {values}{others}", template.fields[found.field].name)
 }
 
 /// The width of standard output, if it is a terminal.

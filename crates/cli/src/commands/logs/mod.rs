@@ -13,4 +13,5 @@ mod sampling;
 mod secrecy;
 pub mod show;
 mod table;
+mod why;
 pub mod watch;

@@ -69,7 +69,11 @@ impl<'a, const N: usize> Table<'a, N> {
                     let bold = Style::new().bold();
                     text += &format!("\n{bold}{heading}{bold:#}\n");
                 }
-                Line::Remark(remark) => text += &format!("{indent}{DIM}{remark}{DIM:#}\n"),
+                Line::Remark(remark) => {
+                    for line in textwrap::wrap(remark, layout.room.unwrap_or(usize::MAX)) {
+                        text += &format!("{indent}{DIM}{line}{DIM:#}\n");
+                    }
+                }
                 Line::Row(figures, template) => {
                     let level = match template.concern() {
                         Concern::Failure => Some(Level::Warning),
