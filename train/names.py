@@ -12,7 +12,7 @@ EDGE, HOLE, ANY = "<edge>", "<hole>", "<any>"
 # A name's number is one byte.
 MOST_NAMES = 255
 # A name is usual in a context if so many programs use it there, and it has this share of all.
-FEWEST_PROGRAMS, LEAST_SHARE = 3, 0.15
+FEWEST_PROGRAMS, LEAST_SHARE = 3, 0.18
 SPELLED_OUT = {
     short: long
     for long, shorts in {
@@ -53,14 +53,14 @@ def name_of(hole: Hole) -> str | None:
 
 
 def holes(parts: Format) -> Iterator[tuple[Hole, Context]]:
-    """Each hole with the two items before it and the word after it, as the engine reads them."""
+    """Each hole with the two items before it and the one after it, as the engine reads them."""
     tokens = [token for part in parts for token in ([part] if isinstance(part, Hole) else TOKEN.findall(part.lower()))]
     texts = [token if isinstance(token, str) and not token[0].isdigit() else HOLE for token in tokens]
     for at, token in enumerate(tokens):
         if isinstance(token, Hole):
             *_, far, near = [EDGE, EDGE, *(text for text in texts[:at] if text not in "\"'`[(<{#/")]
             after = next((text for text in texts[at + 1 :] if text not in "\"'`])>}"), EDGE)
-            yield token, (far, near, after if after[0].isalpha() else EDGE)
+            yield token, (far, near, after)
 
 
 def kind_in(hole: Hole, context: Context) -> str | None:
@@ -91,6 +91,8 @@ def usual_names(programs: Sequence[Program]) -> list[tuple[Context, bool, str]]:
                 # Values of the other types are named after these.
                 if (name := name_of(hole)) and kind not in ("path", "url", "address", "moment"):
                     contexts = [(far, near, after), (far, near, ANY), (ANY, near, after), (ANY, near, ANY), (ANY, ANY, after)]
+                    # A sign alone says too little.
+                    contexts[3:] = [context for context, word in zip(contexts[3:], (near, after), strict=True) if word[0].isalpha()]
                     own |= {(context, kind in ("number", "fraction", "duration"), name) for context in contexts}
         for context, is_number, name in sorted(own):
             votes[context, is_number][name] += 1

@@ -30,6 +30,8 @@ KINDS = {
     "listing": "args keys names values items list files join fields parts missing aslist tags labels ports hosts features",
     "record": "config options opts params kwargs data payload request req response res resp context ctx this self obj entry "
     "item headers properties body metadata settings conn connection session task job message_obj spec frame packet",
+    "person": "person",
+    "prose": "prose",
     "boolean": "enabled ok force success found flag valid active required disabled",
     "entity": "name user username owner group groupname key label tag topic queue table bucket namespace ns service node cluster "
     "project package pkg alias account client interface iface ifname channel worker app db database collection field "

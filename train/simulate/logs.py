@@ -9,7 +9,7 @@ from random import Random
 from .headers import Headers
 from .kinds import kind_of
 from .programs import CALL_SITE, Format, Hole, Program, Statement, text_of
-from .statements import statements_of_run
+from .statements import few_statements, many_statements
 from .values import Maker, Stock, Values
 
 UNIT = re.compile(r"\s?(ms|s|sec|seconds|bytes|[KMG]i?B|%|times|minutes|entries|items)(?![A-Za-z])")
@@ -39,7 +39,9 @@ class Run:
         self.pools: dict[str, list[str]] = {}
         # Arguments of different names often hold the same few things.
         self.things = random.randint(2, 12)
-        self.business = random.choice([0.5, 1, 2, 4, 8])
+        # Most applications print a few statements very often, with very many values.
+        self.is_narrow = random.random() < 0.3
+        self.business = random.choice([10, 40] if self.is_narrow else [0.5, 1, 2, 4, 8])
 
     def pool(self, hole: Hole, before: str, after: str) -> list[str]:
         """The values that `hole` takes between these texts."""
@@ -57,7 +59,8 @@ class Run:
                 maker: Maker = getattr(self.values, kind or "anything")()
                 if kind not in ("addition", "ending") and random.random() < (0.01 if kind == "number" else 0.07):
                     maker = self.values.with_aside(maker)
-                size = random.choices([1, 2, 3, 5, 8, 14, 40, 120], [3, 3, 3, 4, 3, 2, 1, 0.3])[0]
+                weights = [0.5, 1, 2, 3, 3, 3, 3, 2, 2] if self.is_narrow else [3, 3, 3, 4, 3, 2, 1, 0.3, 0]
+                size = random.choices([1, 2, 3, 5, 8, 14, 40, 120, 600], weights)[0]
                 self.pools[shared] = [maker() for _ in range(size)]
             self.pools[name] = self.pools[shared]
         return self.pools[name]
@@ -75,16 +78,16 @@ class Run:
                 columns.append(([f"{PurePosixPath(statement.file).stem}_{self.values.noun()}"], False))
             else:
                 pool = self.pool(part, text_of(parts[:at], "0"), text_of(parts[at + 1 :], "0"))
-                if random.random() < 0.35:
+                if random.random() < (0.1 if self.is_narrow else 0.35):
                     pool = random.sample(pool, random.randint(1, min(2, len(pool))))
                 if part.spec == "q":
                     pool = [quoted(value, self.values.program.language) for value in pool]
                 elif at >= len(statement.parts):
                     pool = [f'"{value}"' if " " in value else value for value in pool]
                 columns.append((pool, True))
-        count = 1 if random.random() < 0.25 else 1 + int(self.business * 4 * (random.paretovariate(0.9) - 0.8))
+        count = 1 if random.random() < 0.25 / (1 + self.is_narrow) else 1 + int(self.business * 4 * (random.paretovariate(0.9) - 0.8))
         go_together = random.random() < 0.4
-        for _ in range(min(count, 3 * max(len(pool) for pool, _ in columns), 150)):
+        for _ in range(min(count, 3 * max(len(pool) for pool, _ in columns), 500 if self.is_narrow else 150)):
             index = random.randrange(840)
             yield [(pool[index % len(pool)] if go_together else random.choice(pool), is_value) for pool, is_value in columns]
 
@@ -99,7 +102,7 @@ class Records:
     @staticmethod
     def of(random: Random, program: Program, stock: Stock) -> "Records":
         run = Run(random, program, stock)
-        statements = statements_of_run(run.values)
+        statements = (few_statements if run.is_narrow else many_statements)(run.values)
         return Records(run.values, [(statement, list(run.messages(statement))) for statement in statements])
 
     def few(self) -> "Records":

@@ -95,7 +95,41 @@ def with_directions(values: Values, statements: list[Statement]) -> list[Stateme
     ]
 
 
-def statements_of_run(values: Values) -> list[Statement]:
+def terse_statements(values: Values) -> list[Statement]:
+    """A word or two, and then columns of values."""
+    random = values.random
+    holes = [Hole(name, "s") for name in random.choices(["package", "name", "version", "path", "size", "state", "addr", "user"], k=random.randint(2, 4))]
+    verbs = [verb.lower() for verb in random.sample(values.stock.twin_verbs, 3)] + random.sample(values.nouns, 3)
+    return [
+        Statement("main.c", "info", (verb, *(part for hole in holes[random.random() < 0.3 :] for part in (" ", hole))))
+        for verb in random.sample(verbs, random.randint(1, 6))
+    ]
+
+
+def about_people(values: Values, statement: Statement) -> Statement:
+    """The statement with names for its values, and at times with what someone typed at its end."""
+    random = values.random
+    parts = [replace(part, name="person") if isinstance(part, Hole) and part.spec == "s" and random.random() < 0.7 else part for part in statement.parts]
+    if isinstance(parts[-1], Hole) and random.random() < 0.6:
+        parts[-1] = Hole("prose", "s")
+    return replace(statement, parts=tuple(parts))
+
+
+def distinct(statements: list[Statement]) -> list[Statement]:
+    return list({" ".join(text_of(each.parts,  "0").split()): each for each in statements}.values())
+
+
+def few_statements(values: Values) -> list[Statement]:
+    random, count = values.random, int(16 ** values.random.random())
+    if random.random() < 0.12:
+        return distinct(terse_statements(values))
+    statements = neighbouring_statements(random, values.program, 3 * count)
+    statements.sort(key=lambda each: len(each.parts) == 1 and random.random() < 0.8)
+    statements = [about_people(values, each) if random.random() < 0.3 else each for each in statements[:count]]
+    return distinct(with_twins(values, statements) if random.random() < 0.4 else statements)
+
+
+def many_statements(values: Values) -> list[Statement]:
     random = values.random
     statements = neighbouring_statements(random, values.program, int(random.choice([2, 20, 20, 40]) * 8 ** random.random()))
     if random.random() < 0.01:
@@ -107,4 +141,4 @@ def statements_of_run(values: Values) -> list[Statement]:
             statements = change(values, statements)
     if random.random() < 0.05:
         statements = in_another_language(random, statements)
-    return list({" ".join(text_of(each.parts, "0").split()): each for each in statements}.values())
+    return distinct(statements)

@@ -160,7 +160,7 @@ class Values:
         def dotted() -> str:
             return self.some(lambda: str(self.random.randrange(20)), 2, 3, ".")
 
-        return self.mixed((5, dotted), (1, lambda: "v" + dotted()), (1, self.digits), (0.7, lambda: f"{dotted()}+{self.noun()}{self.digits()}"), (0.4, lambda: f"1:{dotted()}~rc1-2"), (0.7, lambda: f"{self.noun().title()} {dotted()}"))
+        return self.mixed((5, dotted), (1, lambda: "v" + dotted()), (1, self.digits), (0.7, lambda: f"{dotted()}+{self.noun()}{self.digits()}"), (0.4, lambda: f"1:{dotted()}~rc1-2"), (0.5, lambda: self.random.choice(["<none>", "unknown", dotted(), dotted() + "+b1"])), (0.7, lambda: f"{self.noun().title()} {dotted()}"))
 
     def moment(self) -> Maker:
         return self.one_of((2, self.digits), (2, lambda: "2026-03-04T10:11:12Z"), (2, lambda: "2026-03-04 10:11:12.123"), (1, lambda: "Wed Mar  4 10:11:12 UTC 2026"))
@@ -185,8 +185,11 @@ class Values:
     def entity(self) -> Maker:
         random, noun = self.random, self.noun
         kind = random.choice(self.program.classes or ["Item"])
+        qualifiers = [random.choice(":/@") + noun() + random.choice(["", "", "64"]) for _ in range(2)]
         return self.mixed(
             (9, noun),
+            (1, self.person()),
+            (1.2, lambda: self.some(noun, 1, 3, "-") + random.choice(["", "", "", "2"]) + random.choice(qualifiers)),
             (3.5, lambda: random.choice(self.own_words)),
             (1.5, lambda: random.choice(self.program.classes or self.own_words)),
             (1, lambda: self.some(noun, 3, 5, ".")),
@@ -208,6 +211,20 @@ class Values:
             (0.7, lambda: f"{kind}[{self.some(noun, 1, 2, ' ')}]"),
             (0.4, lambda: f"{noun()} ({self.digits()})"),
         )
+
+    def made_up_word(self) -> str:
+        return self.drawn(string.ascii_lowercase, self.random.randint(3, 9))
+
+    def person(self) -> Maker:
+        def name() -> str:
+            return self.random.choice(self.stock.people)
+
+        return self.one_of((3, name), (2, lambda: name().title()), (2, self.made_up_word), (2, self.noun), (1, lambda: self.some(name, 1, 3, " ").title()), (1, lambda: self.some(self.noun, 1, 3, " ").title()))
+
+    def prose(self) -> Maker:
+        word = self.one_of((3, lambda: self.random.choice(Prose.word_list)), (1, self.made_up_word), (1, self.noun))
+        least, most = self.random.choice([1, 1, 2, 4]), self.random.choice([4, 8, 14])
+        return lambda: self.some(word, least, most, " ")
 
     def scalar(self) -> Maker:
         kinds = [self.number, self.number, self.entity, self.entity, self.state, self.boolean, self.path, self.identifier, self.address]
@@ -236,7 +253,7 @@ class Values:
         return self.mixed((2, system), (4, own), (2, lambda: f"{random.choice(classes)}: {own()}"), (1, lambda: random.choice(self.phrases)), (3, styles.get(language, own)))
 
     def text(self) -> Maker:
-        return self.one_of((4, self.error()), (1.5, lambda: self.some(lambda: self.random.choice(Prose.word_list), 1, 10, " ")), (2, lambda: self.random.choice(self.phrases)), (2, self.scalar()))
+        return self.one_of((4, self.error()), (1.5, self.prose()), (2, lambda: self.random.choice(self.phrases)), (2, self.scalar()))
 
     def command(self) -> Maker:
         argument = self.mixed((2, self.noun), (1, self.path()), (2, lambda: "--" + self.noun()), (1, lambda: "-" + self.drawn("cflnv", 1)))

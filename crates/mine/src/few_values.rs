@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 use tellset_text::grammar::cues;
-use tellset_text::lex::form::{self, Atom, Tag};
+use tellset_text::lex::form::{self, Atom};
 
 use crate::generalise::is_ominous_word;
 use crate::hypothesis::Hypothesis;
@@ -31,7 +31,6 @@ pub struct FieldValues {
 struct Seen {
     /// Each with its count, and whether it tells of a failure.
     texts: BTreeMap<String, (u64, bool)>,
-    has_word: bool,
     is_open: bool,
 }
 
@@ -41,9 +40,8 @@ fn tells_failure(atom: &Atom<'_>) -> bool {
 
 impl Seen {
     fn add(&mut self, atoms: &[Atom<'_>], count: u64) {
-        self.has_word |= atoms.iter().any(|atom| atom.tag.is_word());
         let tells_failure = atoms.iter().any(tells_failure);
-        self.is_open |= atoms.iter().any(|atom| atom.tag.is_folded() || atom.tag == Tag::Span);
+        self.is_open |= atoms.iter().any(|atom| atom.tag.is_slot());
         if tells_failure || !self.is_open {
             let known = self.texts.entry(text_of_atoms(atoms)).or_insert((0, tells_failure));
             known.0 = known.0.saturating_add(count);
@@ -56,7 +54,7 @@ impl Seen {
         let mut values = Vec::from_iter(shown.map(|(text, (count, _))| (text, count)));
         values.sort_by_key(|value| std::cmp::Reverse(value.1));
         values.truncate(FEW);
-        (self.has_word && !values.is_empty()).then_some(FieldValues { field, values, is_complete: !self.is_open })
+        (!values.is_empty()).then_some(FieldValues { field, values, is_complete: !self.is_open })
     }
 }
 

@@ -14,7 +14,7 @@ pub(super) const ODDS_TO_HIDE: Odds = 3 * NAT;
 /// Whether other programs use the word with this `key` mostly in warnings and errors.
 fn has_ominous_key(key: Key, phrases: PhraseCounts<'_>) -> bool {
     let [severe, routine] = [Phrase::Severe, Phrase::Routine].map(|phrase| phrases.of(phrase(key)));
-    severe >= routine.max(PhraseCounts::DOUBLING) + PhraseCounts::DOUBLING
+    severe >= routine.max(2 * PhraseCounts::DOUBLING) + PhraseCounts::DOUBLING
 }
 
 pub(super) fn is_ominous(symbol: &Symbol<'_>, phrases: PhraseCounts<'_>) -> bool {

@@ -34,8 +34,8 @@ fn is_sign(element: &Element, signs: &[u8]) -> bool {
 fn is_noun(word: &[u8]) -> bool {
     let [as_name, as_text] = [Phrase::AsName, Phrase::InPrograms].map(|phrase| FITTED.phrases.of(phrase(key(word))));
     let is_rare = as_text <= 2 * PhraseCounts::DOUBLING && !cues::is_verb(word) && word.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'_');
-    word.len() > 1
-        && !cues::is(word, cues::FUNCTION | cues::EVENT)
+    word.len() > 1 + usize::from(as_name == 0)
+        && !cues::is(word, cues::FUNCTION | cues::EVENT | cues::DURATION_UNIT)
         && (is_rare || as_name > 0 && as_name + 2 * PhraseCounts::DOUBLING >= as_text || cues::is(word, cues::NAMING))
 }
 
@@ -82,7 +82,9 @@ fn in_position(elements: &[Element], at: usize) -> Option<&'static str> {
 struct Context<'e> {
     /// The nearest first.
     before: [Option<&'e Element>; 3],
-    after: Option<&'e [u8]>,
+    after: Option<&'e Element>,
+    /// Whether it goes on from a sign without a space, as a part of a longer token does.
+    is_attached: bool,
 }
 
 impl<'e> Context<'e> {
@@ -91,7 +93,8 @@ impl<'e> Context<'e> {
         let after = elements[at + 1..].iter().find(|element| !is_sign(element, b"\"'`])>}"));
         Self {
             before: [(); 3].map(|()| before.next()),
-            after: after.and_then(word),
+            after,
+            is_attached: at > 1 && elements[at].spacing == Spacing::Never && elements[at - 1].spacing == Spacing::Never && elements[at - 2].constant().is_none(),
         }
     }
 
@@ -114,15 +117,16 @@ impl<'e> Context<'e> {
         (is_label || is_noun(noun)).then_some(noun)
     }
 
-    /// The keys of the two items before, the nearer one last, and of the word after.
+    /// The keys of the two items before, the nearer one last, and of the one after.
     fn keys(&self) -> [Key; 3] {
         let key_of = |element: Option<&Element>| element.map_or(EDGE, |element| element.constant().map_or(HOLE, key));
-        [key_of(self.before[1]), key_of(self.before[0]), self.after.map_or(EDGE, key)]
+        [key_of(self.before[1]), key_of(self.before[0]), key_of(self.after)]
     }
 
     /// What programmers call a number or another value here, by the narrowest context that tells.
     fn usual_name(&self, is_number: bool) -> Option<&'static str> {
         static LIST: LazyLock<Vec<&str>> = LazyLock::new(|| NAMES.lines().collect());
+        (!self.is_attached).then_some(())?;
         let [far, near, after] = self.keys();
         let contexts = [[far, near, after], [far, near, ANY], [ANY, near, after], [ANY, near, ANY], [ANY, ANY, after]];
         contexts.into_iter().find_map(|context| {
@@ -161,12 +165,13 @@ fn claims(elements: &[Element], at: usize) -> Vec<Claim> {
     if let Some(name) = by_format.map(str::as_bytes).or(context.key()) {
         return vec![claim(name, any, 3000)];
     }
-    let unit = context.after.filter(|word| cues::is(word, cues::UNIT) && !context.has_colon());
+    let after = context.after.and_then(word);
+    let unit = after.filter(|word| cues::is(word, cues::UNIT) && !context.has_colon());
     if let Some(name) = unit.or(context.noun()) {
         return vec![claim(name, any, 2000)];
     }
     let mut claims = Vec::new();
-    let counted = context.after.filter(|word| word.ends_with(b"s") && (is_noun(word) || is_noun(&word[..word.len() - 1])));
+    let counted = after.filter(|word| word.ends_with(b"s") && (is_noun(word) || is_noun(&word[..word.len() - 1])));
     claims.extend(counted.map(|word| claim(word, is_number, 1000)));
     let before = context.keys()[1];
     for (kind, fits) in Kind::ALL[Kind::Duration as usize..].iter().zip(TYPED) {

@@ -1,5 +1,7 @@
 //! The search for the end of a header: step by step, while the score says that one is still in it.
 
+use std::ops::Range;
+
 use tellset_text::lex::form::Tag;
 
 use super::discover::Line;
@@ -70,9 +72,15 @@ fn judged(extensions: &[Extension<'_, '_>], lines: &[Line<'_>], steps: &[Step], 
             Subject::Atoms(taken.map(|(line, taken)| line.in_entry(taken.clone())).collect())
         },
     });
-    let needed = |extension: &Extension<'_, '_>| match is_nearly_all(extension.taken.len(), lines.len()) {
-        true => crate::score::tune("HEAD", 0.0),
-        false => crate::score::tune("OPT", 1.0),
+    let needed = |extension: &Extension<'_, '_>| {
+        let is_optional = !is_nearly_all(extension.taken.len(), lines.len());
+        let ends_in_word = |(line, taken): &&(&Line<'_>, Range<usize>)| line.anchored.segments[taken.end - 1].class == Class::Lower;
+        let takes_words = 2 * extension.taken.iter().filter(ends_in_word).count() > extension.taken.len();
+        match (takes_words, is_optional) {
+            (true, _) => crate::score::tune("BARE", 2.5),
+            (_, true) => crate::score::tune("OPT", 1.0),
+            _ => crate::score::tune("HEAD", 0.0),
+        }
     };
     odds.into_iter().zip(extensions).map(|(odds, extension)| odds > needed(extension)).collect()
 }

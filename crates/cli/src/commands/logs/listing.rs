@@ -85,8 +85,9 @@ impl Listing {
         for template in templates {
             let count = count(template.count);
             table.row([count, share(template.count, records)], template);
-            for values in few_values.get(&template.id).into_iter().flatten() {
-                table.remark(&values_remark(template, values));
+            if let Some(fields) = few_values.get(&template.id) {
+                let remarks = fields.iter().map(|values| values_remark(template, values));
+                table.remark(&Vec::from_iter(remarks).join("; "));
             }
         }
         table.print()
