@@ -5,65 +5,23 @@ and NAME.raw.log (the whole lines). With --floors, it fails if a mean is under i
 """
 
 import argparse
-import re
-import statistics
 import subprocess
 import sys
 import tomllib
-from collections import defaultdict
 from pathlib import Path
 
+from metrics import lines, mean, scores, show
 from timing import TELLSET
-
-DELIMITERS = re.compile(r"""([\s=,;:|()\[\]{}"'])""")
-
-
-def lines(text: bytes) -> list[str]:
-    return text.decode(errors="replace").removesuffix("\n").split("\n")
-
-
-def groups(templates: list[str]) -> dict[frozenset[int], str]:
-    """The line numbers of each template."""
-    members = defaultdict(set)
-    for number, template in enumerate(templates):
-        members[template].add(number)
-    return {frozenset(numbers): template for template, numbers in members.items()}
-
-
-def essence(template: str) -> str:
-    """The template without what labellers do differently: affixes, quotes, runs of variables."""
-    tokens = DELIMITERS.split(" ".join(template.split()))
-    text = "".join("\0" if "<*>" in token else token for token in tokens)
-    text = text.replace('"\0"', "\0").replace("'\0'", "\0")
-    return re.sub(r"\0[\0 :,]*\0", "\0", text)
-
-
-def scores(program: str, log: Path, labels: list[str]) -> dict[str, float]:
-    printed = subprocess.check_output([program, "parse", "--format", "template", log])
-    found, true = groups(lines(printed)), groups(labels)
-    right = found.keys() & true.keys()
-    mean_count = (len(found) + len(true)) / 2
-    result = {"GA": sum(map(len, right)) / len(labels), "FGA": len(right) / mean_count}
-    if not any(re.fullmatch(r"#[\w-]+", label) for label in true.values()):
-        alike = sum(essence(found[group]) == essence(true[group]) for group in right)
-        result["FTA"] = alike / mean_count
-    return result
-
-
-def show(name: str, result: dict[str, float]) -> None:
-    print(f"{name:32}", *(f"{metric} {value:.3f}" for metric, value in result.items()))
-
 
 def means(program: str, folder: Path, suffix: str) -> dict[str, float]:
     """Prints the scores of the logs whose names end in `suffix`, and returns their means."""
-    columns = defaultdict(list)
+    results = []
     for labels in sorted(folder.glob("*.labels")):
         if (log := labels.with_suffix(suffix)).exists():
-            result = scores(program, log, lines(labels.read_bytes()))
-            show(f"  {log.name}", result)
-            for metric, value in result.items():
-                columns[metric].append(value)
-    return {metric: statistics.mean(values) for metric, values in columns.items()}
+            printed = subprocess.check_output([program, "parse", "--format", "template", log])
+            results.append(scores(lines(printed), lines(labels.read_bytes())))
+            show(f"  {log.name}", results[-1])
+    return mean(results)
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """Fits the trees of one question, and writes them in the form that the engine reads."""
 
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -23,26 +24,33 @@ class Rows:
     weights: NDArray[np.float64]
 
     @staticmethod
-    def read(*paths: Path) -> "Rows":
+    def read(paths: Sequence[Path]) -> "Rows":
         names = Path(f"{paths[0]}.features").read_text().splitlines()
         table = np.concatenate([np.fromfile(path, np.uint8) for path in paths]).reshape(-1, len(names) + 2)
         return Rows(names, table[:, :-2], table[:, -2] / 255, 1 / table[:, -1])
 
+    def thinned(self, count: int) -> "Rows":
+        kept = slice(None, None, max(1, len(self.truth) // count))
+        return Rows(self.names, self.features[kept].copy(), self.truth[kept].copy(), self.weights[kept].copy())
+
+
+SETTINGS = {"objective": "cross_entropy", "max_bin": 63, "feature_fraction": 0.4, "deterministic": True, "force_col_wise": True, "verbose": -1}
+
 
 def fit(rows: Rows, trees: int) -> lightgbm.Booster:
-    settings = {
-        "objective": "cross_entropy",
-        "num_leaves": 31,
-        "learning_rate": 16 / trees,
-        "min_data_in_leaf": 40,
-        "lambda_l2": 10,
-        "feature_fraction": 0.4,
-        "max_bin": 63,
-        "deterministic": True,
-        "force_col_wise": True,
-        "verbose": -1,
-    }
-    return lightgbm.train(settings, lightgbm.Dataset(rows.features, rows.truth, weight=rows.weights), trees)
+    settings = {"num_leaves": 31, "learning_rate": 16 / trees, "min_data_in_leaf": 40, "lambda_l2": 10}
+    return lightgbm.train(SETTINGS | settings, lightgbm.Dataset(rows.features, rows.truth, weight=rows.weights), trees)
+
+
+def correct(forest: lightgbm.Booster, simulated: Rows, real: Rows) -> lightgbm.Booster:
+    """A few small trees to add to `forest`, for what it gets wrong on real logs. The simulated rows
+    keep them from undoing what those few logs do not show."""
+    features = np.concatenate([simulated.features, real.features])
+    weights = np.concatenate([simulated.weights * real.weights.sum() / simulated.weights.sum(), real.weights])
+    odds = np.asarray(forest.predict(features, raw_score=True))
+    rows = lightgbm.Dataset(features, np.concatenate([simulated.truth, real.truth]), weight=weights, init_score=odds)
+    settings = {"num_leaves": 10, "learning_rate": 0.12, "min_data_in_leaf": 100, "lambda_l2": 100}
+    return lightgbm.train(SETTINGS | settings, rows, 30)
 
 
 def packed_tree(root: dict[str, Any]) -> bytes:
@@ -65,10 +73,3 @@ def packed_tree(root: dict[str, Any]) -> bytes:
 
 def packed(forest: lightgbm.Booster) -> bytes:
     return b"".join(packed_tree(tree["tree_structure"]) for tree in forest.dump_model()["tree_info"])
-
-
-def loss(forest: lightgbm.Booster, rows: Rows) -> float:
-    """The mean cross-entropy, in nats."""
-    chance = np.clip(np.asarray(forest.predict(rows.features)), 1e-6, 1 - 1e-6)
-    losses = -rows.truth * np.log(chance) - (1 - rows.truth) * np.log(1 - chance)
-    return float(np.average(losses, weights=rows.weights))

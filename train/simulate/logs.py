@@ -19,12 +19,12 @@ Message = list[tuple[str, bool]]
 
 @dataclass(frozen=True)
 class Line:
-    """Its places are offsets in bytes."""
+    """Its places are offsets in bytes. A real log's labels do not always tell them."""
 
     text: str
     statement: int
-    message: int
-    values: list[tuple[int, int]]
+    message: int | None
+    values: list[tuple[int, int]] | None
 
 
 def quoted(value: str, language: str) -> str:
@@ -61,7 +61,7 @@ class Run:
                     maker = self.values.with_aside(maker)
                 weights = [0.5, 1, 2, 3, 3, 3, 3, 2, 2] if self.is_narrow else [3, 3, 3, 4, 3, 2, 1, 0.3, 0]
                 size = random.choices([1, 2, 3, 5, 8, 14, 40, 120, 600], weights)[0]
-                self.pools[shared] = [maker() for _ in range(size)]
+                self.pools[shared] = [maker() for _ in range(max(size, 120 * (kind == "prose")))]
             self.pools[name] = self.pools[shared]
         return self.pools[name]
 
@@ -78,7 +78,7 @@ class Run:
                 columns.append(([f"{PurePosixPath(statement.file).stem}_{self.values.noun()}"], False))
             else:
                 pool = self.pool(part, text_of(parts[:at], "0"), text_of(parts[at + 1 :], "0"))
-                if random.random() < (0.1 if self.is_narrow else 0.35):
+                if random.random() < (0.1 if self.is_narrow else 0.3) and part.name != "prose":
                     pool = random.sample(pool, random.randint(1, min(2, len(pool))))
                 if part.spec == "q":
                     pool = [quoted(value, self.values.program.language) for value in pool]

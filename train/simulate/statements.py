@@ -95,6 +95,18 @@ def with_directions(values: Values, statements: list[Statement]) -> list[Stateme
     ]
 
 
+def with_commands(values: Values, statements: list[Statement]) -> list[Statement]:
+    """A protocol's commands each have a statement, which begin alike and often end alike."""
+    random = values.random
+    names = [word.upper() for word in values.own_words + values.nouns[:30] if word.isalpha() and len(word) < 11]
+    start: Format = random.choice([(), (random.choice(values.stock.twin_verbs) + " ",), (f"{values.noun()}=", Hole("id", "d"), " ")])
+    shared: Format = random.choice([(), (random.choice([" from ", " to ", " for ", " "]), Hole("name", "s"))])
+    key = values.noun()
+    ends: list[Format] = [(), (), (f" {key}=", Hole(key, "s")), *((f" ({values.noun()} ", Hole("id", "d"), ")") for _ in range(2)), *((f" {values.noun()}=", Hole("size", "d")) for _ in range(2))]
+    chosen = random.choices(names, k=random.randint(3, 12))
+    return statements + [replace(statements[0], parts=(*start, name, *shared, *random.choice(ends)), keys=()) for name in chosen]
+
+
 def terse_statements(values: Values) -> list[Statement]:
     """A word or two, and then columns of values."""
     random = values.random
@@ -136,7 +148,7 @@ def many_statements(values: Values) -> list[Statement]:
         statements = word_salad(values, len(statements))
     if random.random() < 0.12 and len(statements) > 20:
         statements += settings_report(values, statements[0].file)
-    for chance, change in [(0.4, with_twins), (0.1, with_directions), (0.2, with_subjects)]:
+    for chance, change in [(0.4, with_twins), (0.1, with_directions), (0.15, with_commands), (0.2, with_subjects)]:
         if random.random() < chance:
             statements = change(values, statements)
     if random.random() < 0.05:

@@ -253,7 +253,7 @@ class Values:
         return self.mixed((2, system), (4, own), (2, lambda: f"{random.choice(classes)}: {own()}"), (1, lambda: random.choice(self.phrases)), (3, styles.get(language, own)))
 
     def text(self) -> Maker:
-        return self.one_of((4, self.error()), (1.5, self.prose()), (2, lambda: self.random.choice(self.phrases)), (2, self.scalar()))
+        return self.one_of((4, self.error()), (2, lambda: self.random.choice(self.phrases)), (2, self.scalar()))
 
     def command(self) -> Maker:
         argument = self.mixed((2, self.noun), (1, self.path()), (2, lambda: "--" + self.noun()), (1, lambda: "-" + self.drawn("cflnv", 1)))

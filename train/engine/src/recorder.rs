@@ -54,12 +54,12 @@ impl<'a> Recorder<'a> {
                     return None;
                 }
                 let truths = places.iter().filter_map(|(entry, atoms)| self.log.truths[*entry].1.get(atoms.start));
-                let truths: Vec<Truth> = truths.copied().collect();
+                let truths: Vec<Truth> = truths.copied().filter(|&truth| truth != Truth::Unknown).collect();
                 let share = |wanted| truths.iter().filter(|&&truth| truth == wanted).count() as f64 / truths.len() as f64;
                 let truth = match question {
                     // A step is right if it cuts into hardly any message.
                     Question::Header => (5.0 * share(Truth::Header) - 4.0).max(0.0),
-                    _ if share(Truth::Header) > 0.0 => return None,
+                    _ if share(Truth::Header) + share(Truth::Message) > 0.0 => return None,
                     _ => share(Truth::Value),
                 };
                 (!truths.is_empty()).then_some((truth, statement(places[0].0)))

@@ -104,6 +104,7 @@ impl<'i> Alignment<'i> {
                     symbol: VALUE_SYMBOL,
                     spaced: first.spaced,
                     held: held_by(items[side], vocabulary),
+                    fillers: fillers(items[side]),
                     ..Item::EDGE
                 });
             }
@@ -114,11 +115,17 @@ impl<'i> Alignment<'i> {
 }
 
 /// What a value holds that takes the place of `items`.
-pub(super) fn held_by(items: &[Item], vocabulary: &Vocabulary<'_>) -> u8 {
+fn held_by(items: &[Item], vocabulary: &Vocabulary<'_>) -> u8 {
     let flags = |item: &Item| match vocabulary[item.symbol].is_word() {
         true if items.len() > 1 => held::WORD | held::WORDS,
         true => held::WORD,
         false => item.held,
     };
     items.iter().map(flags).reduce(|a, b| a | b).unwrap_or(held::NOTHING)
+}
+
+/// See [`Item::fillers`].
+pub(super) fn fillers(items: &[Item]) -> u16 {
+    let own = |item: &Item| item.fillers.max((!item.is_value()).into());
+    items.iter().map(own).max().unwrap_or(0)
 }

@@ -25,11 +25,11 @@ pub(crate) fn is_ominous_word(word: &[u8]) -> bool {
     has_ominous_key(key(word), FITTED.phrases)
 }
 
-/// Whether `items` of `frame` are a value that has held very many texts of several words.
-fn is_free_text(items: &[Item], frame: &Frame) -> bool {
+/// Whether `items` are a value that has held very many texts of several words.
+fn is_free_text(items: &[Item]) -> bool {
     matches!(items, [value] if value.is_value()
         && value.held & held::WORDS != 0
-        && (value.held & held::FOLDED != 0 || frame.size > ALTERNATIVES))
+        && (value.held & held::FOLDED != 0 || usize::from(value.fillers) > ALTERNATIVES))
 }
 
 /// The odds above which `frames` merge, unless no odds are enough.
@@ -42,7 +42,7 @@ pub(super) fn odds_needed(frames: [&Frame; 2], alignment: &Alignment<'_>, vocabu
     for difference in alignment.differences() {
         let items = alignment.items(&difference);
         for side in 0..2 {
-            let is_in_text = is_free_text(items[1 - side], frames[1 - side]);
+            let is_in_text = is_free_text(items[1 - side]);
             let is_harmless = shows_failure || is_in_text;
             for item in items[side] {
                 let symbol = &vocabulary[item.symbol];

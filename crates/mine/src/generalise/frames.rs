@@ -92,6 +92,7 @@ impl Frame {
         let size = self.size + other.size;
         for (ours, theirs) in self.items.iter_mut().zip(&other.items) {
             ours.held |= theirs.held;
+            ours.fillers = ours.fillers.saturating_add(theirs.fillers);
             if ours.first_word != theirs.first_word {
                 ours.first_word = 2;
             }

@@ -47,6 +47,8 @@ pub(super) struct Item {
     pub grade: Grade,
     /// How many symbols follow all that precedes it, precede all that follows it, and do both.
     pub alternatives: [u8; 3],
+    /// For a value, how many frames have had words in its place.
+    pub fillers: u16,
 }
 
 impl Item {
@@ -59,6 +61,7 @@ impl Item {
         first_word: 0,
         grade: UNGRADED,
         alternatives: [0; 3],
+        fillers: 0,
     };
 
     pub fn is_value(&self) -> bool {

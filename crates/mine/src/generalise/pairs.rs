@@ -1,6 +1,6 @@
 //! The features of two frames that may be one statement.
 
-use super::alignment::{Alignment, Difference};
+use super::alignment::{Alignment, Difference, fillers};
 use super::frames::Frame;
 use super::items::{EVEN, Item, held};
 use super::vocabulary::{Sort, Vocabulary};
@@ -155,6 +155,7 @@ impl Pairs<'_, '_> {
             row.put("alternatives before the same end", last.alternatives[1]);
             row.put("alternatives in this very place", plainest.alternatives[2]);
             row.put("what its values have held", totals[side].held & !held::LIST);
+            row.count("frames that had words there", fillers(items[side]).into());
             row.put("has been empty", totals[side].held & held::NOTHING != 0);
             row.put("spelling of its plainest word", word.class);
             row.put("kind of that word", word.cue);

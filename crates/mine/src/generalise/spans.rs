@@ -150,6 +150,7 @@ pub(super) fn widen<'a>(
                 row.about("the statement");
                 row.count("frames", frames[message].size);
                 row.count("messages", frames[message].members.len());
+                row.count("most frames with words in one variable", frames[message].items.iter().map(|item| item.fillers.into()).max().unwrap_or(0));
                 row.put("is a warning or worse", frames[message].origin.is_severe());
             },
             subject: &|number| {

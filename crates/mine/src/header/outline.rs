@@ -22,10 +22,11 @@ impl Outline {
                     tag if tag.is_slot() => text.push(b'0'),
                     _ => text.extend(atom.text.iter().take(2).filter(|byte| byte.is_ascii_graphic())),
                 }
-                // Of three or more like parts in a row, two are enough.
-                let repeats = |length: &usize| {
-                    let last = text.len().checked_sub(3 * length).map(|start| &text[start..]);
-                    last.is_some_and(|last| last[*length..] == last[..2 * length])
+                // A path reads alike at any length, but `w:w:` is no `w:`.
+                let repeats = |&length: &usize| {
+                    let times = if length > 2 { 2 } else { 3 };
+                    let last = text.len().checked_sub(times * length).map(|start| &text[start..]);
+                    last.is_some_and(|last| last[length..] == last[..last.len() - length])
                 };
                 if let Some(length) = (1..=4).find(repeats) {
                     text.truncate(text.len() - length);

@@ -74,8 +74,12 @@ fn judged(extensions: &[Extension<'_, '_>], lines: &[Line<'_>], steps: &[Step], 
     });
     let needed = |extension: &Extension<'_, '_>| {
         let is_optional = !is_nearly_all(extension.taken.len(), lines.len());
-        let ends_in_word = |(line, taken): &&(&Line<'_>, Range<usize>)| line.anchored.segments[taken.end - 1].class == Class::Lower;
-        let takes_words = 2 * extension.taken.iter().filter(ends_in_word).count() > extension.taken.len();
+        let is_message_like = |(line, taken): &&(&Line<'_>, Range<usize>)| match &line.anchored.segments[taken.end - 1..] {
+            [word, ..] if word.class == Class::Lower => true,
+            [key, value, ..] => key.ends_label && key.class == Class::Other && value.class == Class::Value,
+            _ => false,
+        };
+        let takes_words = 4 * extension.taken.iter().filter(is_message_like).count() > 3 * extension.taken.len();
         match (takes_words, is_optional) {
             (true, _) => crate::score::tune("BARE", 2.5),
             (_, true) => crate::score::tune("OPT", 1.0),
