@@ -7,13 +7,10 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from bench.metrics import mean, show
-
-from . import fitting
+from . import fitting, scoring
 from .engine import ROOT, Engine, build
 from .harvest import DEFAULT_CACHE, harvest
 from .inputs import write_logs, write_phrases
-from .labelled import read_folder
 from .simulate.programs import load_all
 from .simulate.values import Stock
 
@@ -21,11 +18,9 @@ from .simulate.values import Stock
 FILES, LOGS_PER_FILE = 2, 1100
 # Each so manieth program makes logs for testing, and none for fitting.
 HELD_OUT = 12
-FOLDS = 5
 
 
-def train(engine: Engine, cache: Path, labelled_folder: Path | None) -> None:
-    labelled = read_folder(labelled_folder) if labelled_folder else []
+def train(engine: Engine, cache: Path) -> None:
     programs = load_all(cache)
     stock, fitted_on = Stock.of(programs), [each for at, each in enumerate(programs) if at % HELD_OUT]
     logs = [engine.work / f"logs-{number}" for number in range(FILES)]
@@ -35,29 +30,24 @@ def train(engine: Engine, cache: Path, labelled_folder: Path | None) -> None:
         write_logs(programs[::HELD_OUT], stock, LOGS_PER_FILE // 8, engine.work / "held-out")
         list(written)
     engine.write_counts()
-    fits = fitting.fit_simulated(engine, logs)
-    if labelled:
-        show("Real logs, by simulation alone", mean(list(fitting.score_labelled(engine, labelled).values())))
-        results = fitting.cross_validate(engine, fits, labelled, FOLDS)
-        for name, result in results.items():
-            show(f"  {name}", result)
-        show("Real logs, cross-validated", mean(list(results.values())))
-        fitting.correct(engine, fits, labelled)
-    show("Simulated, other programs", mean(fitting.score_simulated(engine, engine.work / "held-out")))
+    fitting.fit(engine, logs)
+    scoring.show_simulated(engine, engine.work / "held-out")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m train", description=__doc__)
     parser.add_argument("--cache", type=Path, default=DEFAULT_CACHE, help="where the packages are kept")
-    parser.add_argument("--labelled", type=Path, metavar="FOLDER", help="real logs to correct the score on")
+    parser.add_argument("folders", nargs="*", type=Path, help="real logs with labels, which are scored and never fitted on")
     arguments = parser.parse_args()
     harvest(arguments.cache)
     build()
     with tempfile.TemporaryDirectory() as work:
         engine = Engine(Path(work), Path(work) / "fitted")
         engine.fitted.mkdir()
-        train(engine, arguments.cache, arguments.labelled)
+        train(engine, arguments.cache)
         shutil.copytree(engine.fitted, ROOT / "crates/mine/fitted", dirs_exist_ok=True)
+        for folder in arguments.folders:
+            scoring.show_labelled(engine, folder)
 
 
 if __name__ == "__main__":

@@ -19,12 +19,12 @@ Message = list[tuple[str, bool]]
 
 @dataclass(frozen=True)
 class Line:
-    """Its places are offsets in bytes. A real log's labels do not always tell them."""
+    """Its places are offsets in bytes."""
 
     text: str
     statement: int
-    message: int | None
-    values: list[tuple[int, int]] | None
+    message: int
+    values: list[tuple[int, int]]
 
 
 def quoted(value: str, language: str) -> str:
@@ -62,7 +62,8 @@ class Run:
                 weights = [0.5, 1, 2, 3, 3, 3, 3, 2, 2] if self.is_narrow else [3, 3, 3, 4, 3, 2, 1, 0.3, 0]
                 size = random.choices([1, 2, 3, 5, 8, 14, 40, 120, 600], weights)[0]
                 self.pools[shared] = [maker() for _ in range(max(size, 120 * (kind == "prose")))]
-            self.pools[name] = self.pools[shared]
+            is_optional = kind != "number" and random.random() < 0.05
+            self.pools[name] = self.pools[shared] + [""] * is_optional * (1 + len(self.pools[shared]) // 4)
         return self.pools[name]
 
     def messages(self, statement: Statement) -> Iterator[Message]:

@@ -192,7 +192,7 @@ class Values:
             (1.2, lambda: self.some(noun, 1, 3, "-") + random.choice(["", "", "", "2"]) + random.choice(qualifiers)),
             (3.5, lambda: random.choice(self.own_words)),
             (1.5, lambda: random.choice(self.program.classes or self.own_words)),
-            (1, lambda: self.some(noun, 3, 5, ".")),
+            (2, lambda: self.some(noun, 3, 5, ".")),
             (3, lambda: f"{noun()}-{noun()}"),
             (3, lambda: f"{noun()}_{noun()}"),
             (3, lambda: f"{noun()}{random.choice(['', '-', '_'])}{random.randrange(12)}"),

@@ -72,8 +72,6 @@ fn weights(program: &Program) -> Weights {
     for twins in places.values().filter(|words| (2..=MOST_TWINS).contains(&words.len())) {
         for &word in twins {
             *uses.entry(Phrase::Twin(word).hash()).or_default() += 1.0;
-            let others = twins.iter().filter(|&&other| other > word);
-            once.extend(others.map(|&other| Phrase::Twins(word, other).hash()));
         }
     }
     once.extend(program.values.iter().map(|word| Phrase::AsValue(key(word.as_bytes())).hash()));

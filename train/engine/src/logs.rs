@@ -14,21 +14,18 @@ pub struct Log {
     pub lines: Vec<TrueLine>,
 }
 
-/// Its places are offsets in bytes. A real log's labels do not always tell them.
+/// Its places are offsets in bytes.
 #[derive(Deserialize)]
 pub struct TrueLine {
     pub text: String,
     pub statement: usize,
-    pub message: Option<usize>,
-    pub values: Option<Vec<[usize; 2]>>,
+    pub message: usize,
+    pub values: Vec<[usize; 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Truth {
-    Unknown,
     Header,
-    /// Constant text or a value.
-    Message,
     Constant,
     Value,
 }
@@ -36,12 +33,12 @@ pub enum Truth {
 impl TrueLine {
     fn truth(&self, bytes: Range<usize>) -> Truth {
         let overlaps = |&[start, end]: &[usize; 2]| start < bytes.end && bytes.start < end && start < end;
-        match (self.message, &self.values) {
-            (None, _) => Truth::Unknown,
-            (Some(message), _) if bytes.start < message => Truth::Header,
-            (_, None) => Truth::Message,
-            (_, Some(values)) if values.iter().any(overlaps) => Truth::Value,
-            _ => Truth::Constant,
+        if bytes.start < self.message {
+            Truth::Header
+        } else if self.values.iter().any(overlaps) {
+            Truth::Value
+        } else {
+            Truth::Constant
         }
     }
 }

@@ -54,12 +54,12 @@ impl<'a> Recorder<'a> {
                     return None;
                 }
                 let truths = places.iter().filter_map(|(entry, atoms)| self.log.truths[*entry].1.get(atoms.start));
-                let truths: Vec<Truth> = truths.copied().filter(|&truth| truth != Truth::Unknown).collect();
+                let truths: Vec<Truth> = truths.copied().collect();
                 let share = |wanted| truths.iter().filter(|&&truth| truth == wanted).count() as f64 / truths.len() as f64;
                 let truth = match question {
                     // A step is right if it cuts into hardly any message.
                     Question::Header => (5.0 * share(Truth::Header) - 4.0).max(0.0),
-                    _ if share(Truth::Header) + share(Truth::Message) > 0.0 => return None,
+                    _ if share(Truth::Header) > 0.0 => return None,
                     _ => share(Truth::Value),
                 };
                 (!truths.is_empty()).then_some((truth, statement(places[0].0)))
@@ -104,14 +104,11 @@ impl Judge for Recorder<'_> {
             table.bytes.extend(row.values());
             table.bytes.extend([(255.0 * truth) as u8, crowd.div_ceil(stride) as u8]);
         }
-        // The search follows the truth until there are trees, and then the trees with their errors.
-        if self.score.forests[question as usize].0.is_empty() {
-            let odds = |(number, truth): (usize, &Option<(f64, usize)>)| match truth {
-                Some((truth, _)) if *truth > 0.5 => 4 * NAT + (number * 7919 % 997) as Odds,
-                _ => -10 * NAT,
-            };
-            return truths.iter().enumerate().map(odds).collect();
-        }
-        self.score.odds(candidates)
+        // The search follows the truth, and takes right candidates in no particular order.
+        let odds = |(number, truth): (usize, &Option<(f64, usize)>)| match truth {
+            Some((truth, _)) if *truth > 0.5 => 4 * NAT + (number * 7919 % 997) as Odds,
+            _ => -10 * NAT,
+        };
+        truths.iter().enumerate().map(odds).collect()
     }
 }

@@ -56,8 +56,11 @@ pub(super) fn odds_needed(frames: [&Frame; 2], alignment: &Alignment<'_>, vocabu
                 if !is_harmless && is_ominous(symbol, vocabulary.phrases) {
                     needed = needed.max(crate::score::tune("OMEN", 3.0));
                 }
+                if symbol.tells_event() && items.iter().all(|side| side.len() == 1 && !side[0].is_value()) {
+                    needed = needed.max(crate::score::tune("EVENT", 2.0));
+                }
                 if symbol.is_sign(b"=") {
-                    needed = needed.max(crate::score::tune("KEY", 2.0));
+                    needed = needed.max(crate::score::tune("KEY", 3.0));
                 }
             }
         }

@@ -6,7 +6,6 @@ use super::items::{EVEN, Item, held};
 use super::vocabulary::{Sort, Vocabulary};
 use super::words::{class, describe_hole};
 use crate::score::Row;
-use crate::score::phrases::Phrase;
 
 /// Only so many places of a word are compared with another word's.
 const MOST_CONTESTS: usize = 64;
@@ -33,7 +32,6 @@ struct Totals {
     doubt: usize,
     programs: usize,
     given_up: usize,
-    keys: usize,
     /// The word that is least like a value.
     plainest: Option<Item>,
 }
@@ -56,7 +54,6 @@ impl Totals {
                 }
                 Sort::Group => totals.groups += 1,
                 Sort::Value => totals.held |= item.held,
-                _ if symbol.text == b"=" => totals.keys += 1,
                 _ => totals.signs += 1,
             }
         }
@@ -67,7 +64,6 @@ impl Totals {
         row.count("words", self.words);
         row.count("signs", self.signs);
         row.count("groups", self.groups);
-        row.count("keys", self.keys);
         row.mean("how like values the words are", self.grades, self.words);
         row.put("how like a value the plainest is", self.plainest.map_or(u8::MAX, |word| word.grade));
         row.count("how much constant text", self.doubt);
@@ -149,14 +145,12 @@ impl Pairs<'_, '_> {
             row.count("words", totals[side].words);
             row.put("what it begins with", class(first, &vocabulary[first.symbol]));
             row.put("what it ends with", class(last, &vocabulary[last.symbol]));
-            row.put("follows a space", first.spaced);
             row.put("how like a value its start is", first.grade);
             row.put("alternatives after the same beginning", first.alternatives[0]);
             row.put("alternatives before the same end", last.alternatives[1]);
             row.put("alternatives in this very place", plainest.alternatives[2]);
             row.put("what its values have held", totals[side].held & !held::LIST);
             row.count("frames that had words there", fillers(items[side]).into());
-            row.put("has been empty", totals[side].held & held::NOTHING != 0);
             row.put("spelling of its plainest word", word.class);
             row.put("kind of that word", word.cue);
             row.put("how common that word is", word.counts.programs);
@@ -166,8 +160,6 @@ impl Pairs<'_, '_> {
         let words = totals.map(|totals| totals.plainest.unwrap_or(Item::EDGE).symbol);
         let [a, b] = words.map(|word| &vocabulary[word]);
         row.about("the two words that differ most");
-        row.put("how often they tell twins apart", vocabulary.phrases.of(Phrase::Twins(a.key, b.key)));
-        row.put("spelled alike", a.class == b.class);
         row.count("letters that they begin with", a.text.iter().zip(b.text).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count());
         row.count("letters that they end with", a.text.iter().rev().zip(b.text.iter().rev()).take_while(|(a, b)| a == b).count());
         let [ours, theirs] = words.map(|word| &self.contests[word as usize]);

@@ -49,7 +49,8 @@ impl Grades {
     }
 
     fn mean(self) -> u8 {
-        self.sum.checked_div(self.count).unwrap_or(0) as u8
+        // Most counts are that small, and dividing is slow.
+        (if self.count < 2 { self.sum } else { self.sum / self.count }) as u8
     }
 
     /// The mean of the others, if one was `grade`.
@@ -77,7 +78,6 @@ struct Filling {
     grades: Grades,
 }
 
-#[derive(Default)]
 struct Table {
     places: Vec<Place>,
     fillings: Vec<Filling>,
@@ -101,7 +101,9 @@ pub(super) struct Places {
     tables: [Table; WAYS.len()],
     spreads: Vec<Spread>,
     /// How often each two symbols stand side by side, and their grades there.
-    pairs: HashMap<[SymbolId; 2], (u32, Grades)>,
+    pairs: Vec<(u32, Grades)>,
+    /// For each item, the pair that it ends. The first pair stands for none.
+    pair_before: Vec<u32>,
 }
 
 fn programs(symbol: SymbolId, vocabulary: &Vocabulary<'_>) -> u8 {
@@ -114,45 +116,51 @@ impl Places {
     pub fn of(messages: &[&[Item]], vocabulary: &Vocabulary<'_>) -> Self {
         let mut hashes = Vec::new();
         messages.iter().for_each(|items| place_hashes(items, &mut hashes));
-        let (mut places, mut fillings) = (HashMap::default(), HashMap::default());
+        let items = || messages.iter().copied().flatten();
+        let mut places = HashMap::with_capacity_and_hasher(hashes.len(), Default::default());
+        let mut fillings = HashMap::default();
         let tables = std::array::from_fn(|way| {
-            let mut table = Table::default();
+            let mut table = Table::with_capacity(hashes.len());
             places.clear();
             fillings.clear();
-            for (item, hashes) in messages.iter().copied().flatten().zip(&hashes) {
-                let place = *places.entry(hashes[way]).or_insert_with(|| {
-                    table.places.push(Place::default());
-                    table.places.len() as u32 - 1
-                });
-                let filling = *fillings.entry((place, item.symbol)).or_insert_with(|| {
-                    let known = &mut table.places[place as usize];
-                    known.symbols += 1;
-                    known.has_value |= item.is_value();
-                    known.programs.add(programs(item.symbol, vocabulary));
-                    table.fillings.push(Filling {
-                        place,
-                        symbol: item.symbol,
-                        uses: 0,
-                        grades: Grades::default(),
-                    });
-                    table.fillings.len() as u32 - 1
-                });
-                table.fillings[filling as usize].uses += 1;
-                table.filling_of.push(filling);
+            for (item, hashes) in items().zip(&hashes) {
+                let next = table.fillings.len() as u32;
+                // Most places have one symbol, which then needs no second look-up.
+                let fresh = [table.places.len() as u32, item.symbol, next];
+                let [place, first_symbol, first_filling] = *places.entry(hashes[way]).or_insert(fresh);
+                let filling = match item.symbol == first_symbol {
+                    true => first_filling,
+                    false => *fillings.entry((place, item.symbol)).or_insert(next),
+                };
+                table.add(item, place, filling, vocabulary);
             }
             table
         });
         let mut places = Self {
             tables,
             spreads: vec![Spread::default(); vocabulary.len()],
-            pairs: HashMap::default(),
+            pairs: vec![Default::default()],
+            pair_before: Vec::with_capacity(hashes.len() + 1),
         };
         places.find_spreads();
-        for pair in messages.iter().flat_map(|items| items.windows(2)) {
-            let key = [pair[0].symbol, pair[1].symbol];
-            places.pairs.entry(key).or_default().0 += 1;
-        }
+        places.find_pairs(messages);
         places
+    }
+
+    fn find_pairs(&mut self, messages: &[&[Item]]) {
+        let mut numbers = HashMap::with_capacity_and_hasher(self.pair_before.capacity(), Default::default());
+        for items in messages.iter().filter(|items| !items.is_empty()) {
+            self.pair_before.push(0);
+            for pair in items.windows(2) {
+                let number = *numbers.entry([pair[0].symbol, pair[1].symbol]).or_insert_with(|| {
+                    self.pairs.push(Default::default());
+                    self.pairs.len() as u32 - 1
+                });
+                self.pairs[number as usize].0 += 1;
+                self.pair_before.push(number);
+            }
+        }
+        self.pair_before.push(0);
     }
 
     fn find_spreads(&mut self) {
@@ -182,7 +190,7 @@ impl Places {
     pub fn set_grades(&mut self, messages: &[&[Item]]) {
         let none = Grades::default();
         self.spreads.iter_mut().for_each(|spread| spread.grades = none);
-        self.pairs.values_mut().for_each(|pair| pair.1 = none);
+        self.pairs.iter_mut().for_each(|pair| pair.1 = none);
         for table in &mut self.tables {
             table.fillings.iter_mut().for_each(|filling| filling.grades = none);
             table.places.iter_mut().for_each(|place| place.grades = none);
@@ -198,9 +206,12 @@ impl Places {
             let spread = &mut self.spreads[filling.symbol as usize];
             spread.grades.add(filling.grades.mean());
         }
-        for pair in messages.iter().flat_map(|items| items.windows(2)) {
-            let known = self.pairs.entry([pair[0].symbol, pair[1].symbol]);
-            known.or_default().1.add(pair[0].grade.min(pair[1].grade));
+        let mut before = UNGRADED;
+        for (item, &pair) in messages.iter().copied().flatten().zip(&self.pair_before) {
+            if pair > 0 {
+                self.pairs[pair as usize].1.add(before.min(item.grade));
+            }
+            before = item.grade;
         }
     }
 
@@ -217,7 +228,6 @@ impl Places {
             row.about(way);
             row.count("alternatives", place.symbols as usize);
             row.count("messages with this word", filling.uses as usize);
-            row.put("a value stands there", place.has_value);
             let programs = place.programs.mean_without(programs(symbol, vocabulary));
             row.put("how common the alternatives are", programs);
             let grade = place.grades.mean_without(filling.grades.mean());
@@ -233,10 +243,9 @@ impl Places {
         row.count("merges that took it for a value", vocabulary[symbol].given_up);
         let own = self.tables[BETWEEN].of(number).0.grades.mean();
         row.put("how like a value it is", spread.grades.mean_without(own));
-        for (topic, first) in [("with the item before", at.wrapping_sub(1)), ("with the item after", at)] {
-            let pair = [first, first.wrapping_add(1)].map(|at| Item::at(items, at));
-            let symbols = pair.map(|item| item.symbol);
-            let (uses, grades) = self.pairs.get(&symbols).copied().unwrap_or_default();
+        for (topic, ahead) in [("with the item before", 0), ("with the item after", 1)] {
+            let symbols = [(at + ahead).wrapping_sub(1), at + ahead].map(|at| Item::at(items, at).symbol);
+            let (uses, grades) = self.pairs[self.pair_before[number + ahead] as usize];
             let uses_of = |symbol: SymbolId| self.spreads[symbol as usize].uses as usize;
             row.about(topic);
             row.count("messages that have both", uses as usize);
@@ -248,6 +257,30 @@ impl Places {
 }
 
 impl Table {
+    fn with_capacity(items: usize) -> Self {
+        Self {
+            places: Vec::with_capacity(items),
+            fillings: Vec::with_capacity(items),
+            filling_of: Vec::with_capacity(items),
+        }
+    }
+
+    /// Takes in the next `item`, whose `place` and `filling` may be the next new ones.
+    fn add(&mut self, item: &Item, place: u32, filling: u32, vocabulary: &Vocabulary<'_>) {
+        if place as usize == self.places.len() {
+            self.places.push(Place::default());
+        }
+        if filling as usize == self.fillings.len() {
+            let known = &mut self.places[place as usize];
+            known.symbols += 1;
+            known.has_value |= item.is_value();
+            known.programs.add(programs(item.symbol, vocabulary));
+            self.fillings.push(Filling { place, symbol: item.symbol, uses: 0, grades: Grades::default() });
+        }
+        self.fillings[filling as usize].uses += 1;
+        self.filling_of.push(filling);
+    }
+
     fn of(&self, number: usize) -> (&Filling, &Place) {
         let filling = &self.fillings[self.filling_of[number] as usize];
         (filling, &self.places[filling.place as usize])

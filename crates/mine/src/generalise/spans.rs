@@ -13,7 +13,7 @@ use super::measure::is_assigned;
 use super::message::{Message, slots_before};
 use super::places::Places;
 use super::variables::with_variables;
-use super::vocabulary::{Sort, Vocabulary};
+use super::vocabulary::Vocabulary;
 use super::words::{Position, Surroundings, class, familiarity, positions};
 use crate::matcher::{self, Captures, Fit};
 use crate::score::{Candidates, Judge, Question, Row, Subject};
@@ -106,9 +106,6 @@ fn describe_group(items: &[Item], at: usize, is_open: bool, vocabulary: &Vocabul
     row.count("items", inside.len());
     row.count("words", words().count());
     row.mean("how common they are", words().map(|word| usize::from(word.counts.programs)).sum(), words().count());
-    row.count("keys", symbols().filter(|symbol| symbol.is_sign(b"=")).count());
-    row.count("colons", symbols().filter(|symbol| symbol.is_sign(b":")).count());
-    row.count("groups", symbols().filter(|symbol| symbol.sort == Sort::Group).count());
 }
 
 /// The elements of each of the `patterns` of `frames`, with variables for all that is a value.
@@ -150,7 +147,6 @@ pub(super) fn widen<'a>(
                 row.about("the statement");
                 row.count("frames", frames[message].size);
                 row.count("messages", frames[message].members.len());
-                row.count("most frames with words in one variable", frames[message].items.iter().map(|item| item.fillers.into()).max().unwrap_or(0));
                 row.put("is a warning or worse", frames[message].origin.is_severe());
             },
             subject: &|number| {

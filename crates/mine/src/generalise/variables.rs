@@ -32,7 +32,7 @@ pub(super) fn with_variables(elements: Vec<Element>, items: &[Item], is_severe: 
 /// Which of `items` are values. A group goes whole, or keeps its brackets.
 fn values(items: &[Item], vocabulary: &Vocabulary<'_>) -> Vec<bool> {
     let (mut values, mut at) = (vec![false; items.len()], 0);
-    let (likely, sure) = (grade(tune("SPAN", 1.0)), grade(tune("GROUP", 2.0)));
+    let (likely, sure) = (grade(tune("SPAN", 0.8)), grade(tune("GROUP", 2.0)));
     while let Some(item) = items.get(at) {
         let symbol = &vocabulary[item.symbol];
         if symbol.sort != Sort::Group || item.grade <= likely {
@@ -51,6 +51,13 @@ fn values(items: &[Item], vocabulary: &Vocabulary<'_>) -> Vec<bool> {
         at = end.max(at + 1);
     }
     join_texts(items, &mut values, vocabulary);
+    // A lone word that tells an event is worth more as text.
+    for run in runs(items, &values) {
+        let (item, sure) = (&items[run.start], grade(tune("LONE", 3.0)));
+        if run.len() == 1 && vocabulary[item.symbol].tells_event() && item.grade <= sure {
+            values[run.start] = false;
+        }
+    }
     values
 }
 

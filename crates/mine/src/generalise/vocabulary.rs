@@ -70,14 +70,17 @@ pub(super) fn parts(word: &[u8]) -> impl Iterator<Item = &[u8]> {
     word.chunk_by(in_one_part).filter(|part| part.len() > 1)
 }
 
+const EVENT: u8 = 3;
+const EVENT_PART: u8 = 5;
+
 fn cue(word: &[u8]) -> u8 {
     let found = Cues::of(word);
     match () {
         () if found.any(cues::FUNCTION) => 1,
         () if found.any(cues::FAILURE) => 2,
-        () if found.any(cues::EVENT) => 3,
+        () if found.any(cues::EVENT) => EVENT,
         () if cues::is_verb(word) => 4,
-        () if parts(word).any(|part| cues::is(part, cues::EVENT | cues::FAILURE)) => 5,
+        () if parts(word).any(|part| cues::is(part, cues::EVENT | cues::FAILURE)) => EVENT_PART,
         () if found.any(cues::NAMING) => 7,
         () => 6,
     }
@@ -132,6 +135,11 @@ impl<'a> Symbol<'a> {
 
     pub fn is_word(&self) -> bool {
         self.sort == Sort::Word
+    }
+
+    /// Whether it or a part of it tells one event from another: `stop`, `LINK_DOWN`.
+    pub fn tells_event(&self) -> bool {
+        matches!(self.cue, EVENT | EVENT_PART)
     }
 
     pub fn is_sign(&self, sign: &[u8]) -> bool {

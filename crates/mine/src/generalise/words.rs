@@ -131,7 +131,7 @@ impl Surroundings<'_, '_> {
         row.about(topic);
         row.count("items", side.len());
         let (mut words, mut programs, mut grades, mut constants) = (0, 0, 0, 0);
-        let (mut in_clause, mut clause_words, mut clause_end, mut has_failure) = (true, 0, 0, false);
+        let (mut in_clause, mut clause_words, mut clause_end) = (true, 0, 0);
         for item in side.take(REACH) {
             let symbol = &self.vocabulary[item.symbol];
             if symbol.is_word() {
@@ -140,7 +140,6 @@ impl Surroundings<'_, '_> {
                 grades += usize::from(item.grade);
                 constants += usize::from(item.grade != UNGRADED && item.grade < EVEN);
                 clause_words += usize::from(in_clause);
-                has_failure |= symbol.is_failure;
             } else if in_clause {
                 (in_clause, clause_end) = (false, class(item, symbol));
             }
@@ -151,7 +150,6 @@ impl Surroundings<'_, '_> {
         row.count("words like constant text", constants);
         row.count("words in a row", clause_words);
         row.put("what ends the row", clause_end);
-        row.put("tells of a failure", has_failure);
     }
 
     /// Describes the last colon in `before`, after which a cause or other free text may run on.
@@ -164,6 +162,7 @@ impl Surroundings<'_, '_> {
         let [with_hole, alone] = colon.map_or([0; 2], |_| [phrases.run([run[0], run[1], HOLE]), phrases.run(run)]);
         row.about("the colon before");
         row.count("distance", colon.map_or(0, |at| before.len() - at));
+        row.put("follows a failure", colon.is_some_and(|colon| (0..colon).any(|at| symbol(at).is_failure)));
         row.count("items before it", colon.unwrap_or(0));
         row.ratio("how often a value follows", with_hole, alone);
         row.put("how like a value the next word is", Item::at(before, at + 1).grade);

@@ -58,7 +58,6 @@ fn describe_place(places: &[(Option<&Segment>, &[Atom<'_>])], phrases: PhraseCou
     row.share("starts with a word", word_count, places.len());
     row.share("starts with a bracket", firsts().filter(|atom| atom.tag == Tag::Open).count(), places.len());
     row.share("starts with a sign", firsts().filter(|atom| atom.tag == Tag::Punct).count(), places.len());
-    row.share("follows a space", firsts().filter(|atom| atom.spaced).count(), places.len());
     row.share("has a capital", words().filter(|word| look(word.text) == 1).count(), places.len());
     row.put("usual spelling", commonest(words().map(|word| look(word.text) + 1)).unwrap_or_default().0);
     let sum = |count: &dyn Fn(u64) -> u8| words().map(|word| usize::from(count(phrases::key(word.text)))).sum();
@@ -85,8 +84,6 @@ impl Extension<'_, '_> {
         row.put("a label came before", steps.contains(&Step::Label));
         row.put("an optional part came before", steps.contains(&Step::Maybe));
         row.put("a level came before", first.has_level);
-        row.put("class of the anchor", first.family.class as u8);
-        row.count("segments before the anchor", first.family.place);
         row.mean("segments before", self.taken.iter().map(|taken| taken.1.start).sum(), count);
         row.mean("segments taken", self.taken.iter().map(|taken| 8 * taken.1.len()).sum(), count);
         self.describe_taken(phrases, row);
@@ -108,9 +105,7 @@ impl Extension<'_, '_> {
         row.about("the lines that it does not fit");
         describe_place(&others, phrases, row);
         let start = |atoms: &[Atom<'_>]| hash(&atoms[..atoms.len().min(FIRST_ATOMS)]);
-        let starts: HashSet<u64> = others.iter().map(|place| start(place.1)).collect();
         let rests = || self.taken.iter().map(|(line, taken)| line.place(taken.end).1);
-        row.share("begin as these go on", rests().filter(|rest| starts.contains(&start(rest))).count(), count);
         row.about("the rest of the line");
         let different: HashSet<u64> = rests().map(start).collect();
         row.count("different starts", different.len());
@@ -118,7 +113,6 @@ impl Extension<'_, '_> {
         row.share("has no word", rests().filter(lacks_words).count(), count);
         for (name, is) in [
             ("a label follows soon", (|segment| segment.ends_label) as fn(&Segment) -> bool),
-            ("a level follows soon", |segment| segment.has_level || segment.class == Class::MaybeLevel),
             ("a separator follows soon", |segment| matches!(segment.class, Class::Pipe | Class::Separator)),
             ("a group follows soon", |segment| segment.class == Class::Group),
             ("a value follows soon", |segment| matches!(segment.class, Class::Value | Class::Time)),
@@ -150,7 +144,6 @@ impl Extension<'_, '_> {
             ("has a key", |atom| atom.is_punct(b"=")),
             ("has square brackets", |atom| atom.tag == Tag::Open && atom.text == b"["),
             ("has round brackets", |atom| atom.tag == Tag::Open && atom.text == b"("),
-            ("has a quote", |atom| atom.is_quote()),
         ] {
             row.share(name, texts().filter(|atoms| atoms.iter().any(is)).count(), count);
         }

@@ -47,8 +47,6 @@ pub enum Phrase<'a> {
     AsValue(Key),
     /// A word that alone tells two statements apart.
     Twin(Key),
-    /// Two words that do so together.
-    Twins(Key, Key),
     /// A word in a warning or worse that has no known word of failure.
     Severe(Key),
     /// A word in any other statement that has none.
@@ -71,7 +69,6 @@ impl Phrase<'_> {
             Self::Spelled(text) => mix(2, xxh3_64(text)),
             Self::AsValue(word) => mix(3, word),
             Self::Twin(word) => mix(4, word),
-            Self::Twins(a, b) => mix(mix(5, a.min(b)), a.max(b)),
             Self::Severe(word) => mix(6, word),
             Self::Routine(word) => mix(7, word),
             Self::AsName(word) => mix(8, word),
