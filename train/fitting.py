@@ -16,6 +16,10 @@ def fit(engine: Engine, logs: Sequence[Path]) -> None:
         (engine.fitted / f"{question}.trees").write_bytes(b"")
     for question, trees in QUESTIONS.items():
         rows = engine.rows(question, [path.with_suffix(".short") for path in logs] if question == "header" else logs)
+        if question == "pair":
+            # Merging by rough trees leads to the hard pairs, which merging by the truth passes by.
+            (engine.fitted / "pair.trees").write_bytes(forests.packed(forests.fit(rows, trees // 4)))
+            rows += engine.rows(question, logs)
         forest = forests.fit(rows, trees)
         gains = forest.feature_importance("gain")
         shares = zip(gains / gains.sum(), rows.names, strict=True)

@@ -27,7 +27,10 @@ class Rows:
     def read(paths: Sequence[Path]) -> "Rows":
         names = Path(f"{paths[0]}.features").read_text().splitlines()
         table = np.concatenate([np.fromfile(path, np.uint8) for path in paths]).reshape(-1, len(names) + 2)
-        return Rows(names, table[:, :-2], table[:, -2] / 255, 1 / table[:, -1])
+        return Rows(names, table[:, :-2], table[:, -2] / 255, 5 / table[:, -1])
+
+    def __add__(self, other: "Rows") -> "Rows":
+        return Rows(self.names, np.concatenate([self.features, other.features]), np.concatenate([self.truth, other.truth]), np.concatenate([self.weights, other.weights]))
 
 
 def fit(rows: Rows, trees: int) -> lightgbm.Booster:

@@ -1,6 +1,7 @@
 """One simulated run of a program."""
 
 import re
+import string
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -33,6 +34,13 @@ def quoted(value: str, language: str) -> str:
     return f"'{value}'" if re.fullmatch(r"\D[^({<\[']*", value) else value
 
 
+def another_language(random: Random) -> dict[int, int]:
+    """Turns words into others that no program has. Hexadecimal digits stay what they are."""
+    letters = string.ascii_lowercase[6:]
+    others = "".join(random.sample(letters, len(letters)))
+    return str.maketrans(letters + letters.upper(), others + others.upper())
+
+
 class Run:
     def __init__(self, random: Random, program: Program, stock: Stock) -> None:
         self.random, self.values = random, Values(random, program, stock)
@@ -61,7 +69,7 @@ class Run:
                     maker = self.values.with_aside(maker)
                 weights = [0.5, 1, 2, 3, 3, 3, 3, 2, 2] if self.is_narrow else [3, 3, 3, 4, 3, 2, 1, 0.3, 0]
                 size = random.choices([1, 2, 3, 5, 8, 14, 40, 120, 600], weights)[0]
-                self.pools[shared] = [maker() for _ in range(max(size, 120 * (kind == "prose")))]
+                self.pools[shared] = [maker() for _ in range(max(size * (1 + 4 * (kind == "person")), 120 * (kind == "prose")))]
             is_optional = kind != "number" and random.random() < 0.05
             self.pools[name] = self.pools[shared] + [""] * is_optional * (1 + len(self.pools[shared]) // 4)
         return self.pools[name]
@@ -87,7 +95,7 @@ class Run:
                     pool = [f'"{value}"' if " " in value else value for value in pool]
                 columns.append((pool, True))
         count = 1 if random.random() < 0.25 / (1 + self.is_narrow) else 1 + int(self.business * 4 * (random.paretovariate(0.9) - 0.8))
-        go_together = random.random() < 0.4
+        go_together = random.random() < 0.4 and all(len(pool) < 100 for pool, _ in columns)
         for _ in range(min(count, 3 * max(len(pool) for pool, _ in columns), 500 if self.is_narrow else 150)):
             index = random.randrange(840)
             yield [(pool[index % len(pool)] if go_together else random.choice(pool), is_value) for pool, is_value in columns]
@@ -104,7 +112,12 @@ class Records:
     def of(random: Random, program: Program, stock: Stock) -> "Records":
         run = Run(random, program, stock)
         statements = (few_statements if run.is_narrow else many_statements)(run.values)
-        return Records(run.values, [(statement, list(run.messages(statement))) for statement in statements])
+        cipher = another_language(random) if random.random() < 0.08 else {}
+        messages = [
+            (statement, [[(text.translate(cipher), is_value) for text, is_value in message] for message in run.messages(statement)])
+            for statement in statements
+        ]
+        return Records(run.values, messages)
 
     def few(self) -> "Records":
         """Those of some neighbouring statements."""

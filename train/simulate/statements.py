@@ -1,7 +1,6 @@
 """Which statements a simulated run prints."""
 
 import re
-import string
 from dataclasses import replace
 from random import Random
 
@@ -33,25 +32,18 @@ def settings_report(values: Values, file: str) -> list[Statement]:
     return [Statement(file, "info", (prefix + name + sign, Hole(random.choice(["size", "size", "enabled", "mode", name]), "s"))) for name in chosen]
 
 
-def in_another_language(random: Random, statements: list[Statement]) -> list[Statement]:
-    """The same statements in words that no program has."""
-    letters = "".join(random.sample(string.ascii_lowercase, 26))
-    cipher = str.maketrans(string.ascii_letters, letters + letters.upper())
-    return [
-        Statement(each.file, each.level, tuple(part.translate(cipher) if isinstance(part, str) else part for part in each.parts))
-        for each in statements
-    ]
-
-
-def word_salad(values: Values, count: int) -> list[Statement]:
-    """Unrelated statements from one vocabulary, as in a log of very many programs."""
-    random = values.random
-    words = [values.noun() + " " for _ in range(count)]
+def word_salad(values: Values) -> list[Statement]:
+    """Unrelated statements from one vocabulary, as in a log of very many programs in any language."""
+    random, count = values.random, int(30 * 100 ** values.random.random())
+    word = values.one_of((1, values.noun), (2, values.made_up_word))
+    words = [word() + " " for _ in range(int(count * random.uniform(0.15, 2)) + 30)]
+    keys = [random.choice(["", "", "id=", values.noun() + "="]) for _ in range(random.randrange(3))]
     statements = []
-    for _ in range(3 * count):
+    for _ in range(count):
         parts: list[str | Hole] = [*random.choices(words, k=random.randint(3, 9))]
-        at = random.randrange(len(parts) + 1)
-        parts[at:at] = [Hole("count", "d"), " "]
+        for key in keys:
+            at = random.choice([at for at in range(len(parts) + 1) if at == 0 or str(parts[at - 1]).endswith(" ")])
+            parts[at:at] = [key, Hole("count", "d"), " "]
         statements.append(Statement("main.c", "info", tuple(parts)))
     return statements
 
@@ -118,6 +110,31 @@ def terse_statements(values: Values) -> list[Statement]:
     ]
 
 
+def sentences(values: Values) -> list[Statement]:
+    """Who did what to whom."""
+    random, person = values.random, Hole("person", "s")
+    links = " to | from | with | for | in | and | as ".split("|")
+    return [
+        Statement("main.c", "info", (person, f" {verb} ", person, *random.choice([(), (random.choice(links), person)])))
+        for verb in random.sample(values.verbs, random.randint(1, 4))
+    ]
+
+
+def in_another_trade(values: Values, statements: list[Statement]) -> list[Statement]:
+    """The same statements with some everyday words, which a shop's or a bank's log has and a server's lacks."""
+    random, words = values.random, dict[str, str]()
+    share = random.uniform(0.1, 0.5)
+
+    def other(found: re.Match[str]) -> str:
+        is_kept = found[0].endswith(("ed", "ing")) or random.random() > share
+        return words.setdefault(found[0], found[0] if is_kept else random.choice(values.nouns + values.verbs))
+
+    return [
+        replace(each, parts=tuple(re.sub(r"\b[a-z]{5,}\b", other, part) if isinstance(part, str) else part for part in each.parts))
+        for each in statements
+    ]
+
+
 def about_people(values: Values, statement: Statement) -> Statement:
     """The statement with names for its values, and at times with what someone typed at its end."""
     random = values.random
@@ -133,24 +150,25 @@ def distinct(statements: list[Statement]) -> list[Statement]:
 
 def few_statements(values: Values) -> list[Statement]:
     random, count = values.random, int(16 ** values.random.random())
-    if random.random() < 0.12:
-        return distinct(terse_statements(values))
+    if random.random() < 0.2:
+        return distinct(random.choice([terse_statements, sentences])(values))
     statements = neighbouring_statements(random, values.program, 3 * count)
     statements.sort(key=lambda each: len(each.parts) == 1 and random.random() < 0.8)
     statements = [about_people(values, each) if random.random() < 0.3 else each for each in statements[:count]]
-    return distinct(with_twins(values, statements) if random.random() < 0.4 else statements)
+    for chance, change in [(0.4, with_twins), (0.4, in_another_trade)]:
+        if random.random() < chance:
+            statements = change(values, statements)
+    return distinct(statements)
 
 
 def many_statements(values: Values) -> list[Statement]:
     random = values.random
     statements = neighbouring_statements(random, values.program, int(random.choice([2, 20, 20, 40]) * 8 ** random.random()))
-    if random.random() < 0.01:
-        statements = word_salad(values, len(statements))
+    if random.random() < 0.012:
+        return distinct(word_salad(values))
     if random.random() < 0.12 and len(statements) > 20:
         statements += settings_report(values, statements[0].file)
-    for chance, change in [(0.4, with_twins), (0.1, with_directions), (0.15, with_commands), (0.2, with_subjects)]:
+    for chance, change in [(0.4, with_twins), (0.1, with_directions), (0.15, with_commands), (0.2, with_subjects), (0.15, in_another_trade)]:
         if random.random() < chance:
             statements = change(values, statements)
-    if random.random() < 0.05:
-        statements = in_another_language(random, statements)
     return distinct(statements)

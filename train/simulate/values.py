@@ -60,6 +60,7 @@ class Values:
         self.own_words = [text for text in program.constants if re.fullmatch(r"[A-Za-z][\w.-]+", text)] or stock.nouns
         self.phrases = [text for text in program.constants if re.fullmatch(r"[A-Za-z]+( [A-Za-z]+)+", text)] or SYSTEM_ERRORS
         self.nouns = list(Prose.parts_of_speech["noun"])
+        self.verbs = list(Prose.parts_of_speech["verb"])
 
     def one_of(self, *weighted: tuple[float, Maker]) -> Maker:
         weights, makers = zip(*weighted, strict=True)

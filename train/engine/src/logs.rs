@@ -63,6 +63,7 @@ pub fn bytes_of_tokens(line: &Line<'_>, lexer: &Lexer) -> impl Iterator<Item = R
 
 pub struct Learned {
     pub summary: Summary,
+    pub statements: usize,
     /// The entry of each line.
     pub entries: Vec<usize>,
     /// For each entry, the statement of its first line, and what each atom is there.
@@ -99,6 +100,6 @@ impl Learned {
             });
             (log.lines[number].statement, truths.collect())
         });
-        Self { truths: truths.collect(), entries, summary }
+        Self { truths: truths.collect(), statements: log.lines.last().map_or(0, |last| last.statement + 1), entries, summary }
     }
 }

@@ -85,6 +85,8 @@ impl Judge for Recorder<'_> {
         let mut sizes = foldhash::HashMap::<usize, usize>::default();
         truths.iter().flatten().for_each(|truth| *sizes.entry(truth.1).or_default() += 1);
         let full = FULL_WEIGHTS * if question == Question::Pair { 2 } else { 6 };
+        // A log of few statements matters as much as one of many, but shows less.
+        let in_log = if question == Question::Header { 1 } else { self.log.statements.isqrt() };
         let (mut table, mut row) = (self.table.borrow_mut(), Row::named());
         for (number, known) in truths.iter().enumerate() {
             let Some((truth, statement)) = *known else {
@@ -102,9 +104,12 @@ impl Judge for Recorder<'_> {
                 table.features = row.features().iter().map(ToString::to_string).collect();
             }
             table.bytes.extend(row.values());
-            table.bytes.extend([(255.0 * truth) as u8, crowd.div_ceil(stride) as u8]);
+            table.bytes.extend([(255.0 * truth) as u8, (crowd.div_ceil(stride) * in_log).min(255) as u8]);
         }
-        // The search follows the truth, and takes right candidates in no particular order.
+        if !self.score.forests[question as usize].0.is_empty() {
+            return self.score.odds(candidates);
+        }
+        // Without trees the search follows the truth, and takes right candidates in no particular order.
         let odds = |(number, truth): (usize, &Option<(f64, usize)>)| match truth {
             Some((truth, _)) if *truth > 0.5 => 4 * NAT + (number * 7919 % 997) as Odds,
             _ => -10 * NAT,

@@ -1,5 +1,7 @@
 //! What a wrong merge would cost, as the odds that it needs.
 
+use tellset_text::grammar::cues;
+
 use super::alignment::Alignment;
 use super::frames::Frame;
 use super::items::{Item, KEYWORD, held};
@@ -10,6 +12,10 @@ use crate::summary::ALTERNATIVES;
 
 /// Joining what may be a failure to routine records costs twenty times what a split does.
 pub(super) const ODDS_TO_HIDE: Odds = 3 * NAT;
+
+pub(super) fn has_failure<'a>(mut words: impl Iterator<Item = &'a [u8]>) -> bool {
+    words.any(|word| cues::is(word, cues::FAILURE))
+}
 
 /// Whether other programs use the word with this `key` mostly in warnings and errors.
 fn has_ominous_key(key: Key, phrases: PhraseCounts<'_>) -> bool {

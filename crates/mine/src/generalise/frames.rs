@@ -42,7 +42,7 @@ pub(super) struct Origin {
 }
 
 impl Origin {
-    fn of(message: &Message<'_>) -> Self {
+    pub fn of(message: &Message<'_>) -> Self {
         let origins = message.uses.iter().map(|used| Self {
             levels: used.level.map_or(0, |level| 1 << level as u8),
             common_words: used.header_words,

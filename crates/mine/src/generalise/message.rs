@@ -8,11 +8,13 @@ use tellset_text::lex::form::Atom;
 use crate::summary::Entry;
 
 /// The entries that differ only in their headers.
+#[derive(Clone)]
 pub(super) struct Message<'a> {
     pub atoms: Vec<Atom<'a>>,
     pub uses: Vec<Use<'a>>,
 }
 
+#[derive(Clone)]
 pub(super) struct Use<'a> {
     /// Which entry of the summary it is.
     pub number: usize,

@@ -22,6 +22,7 @@ mod naming;
 mod neighbours;
 mod pairs;
 mod places;
+mod search;
 mod spans;
 mod variables;
 mod vocabulary;
@@ -41,7 +42,6 @@ use crate::score::{FITTED, Judge};
 use crate::summary::Entry;
 pub(crate) use cost::is_ominous_word;
 use message::{Message, Use};
-use vocabulary::Vocabulary;
 use crate::template::{Element, Field, Piece, Template};
 
 /// All that is learned from a summary.
@@ -103,7 +103,7 @@ pub fn generalise_by(judge: &dyn Judge, entries: &[Entry], format: Option<&Heade
     }
     drop(known);
 
-    let patterns = unite(patterns(&messages, judge));
+    let patterns = unite(search::patterns(&messages, judge));
     let mut templates = Vec::new();
     let mut assignments = vec![crate::template::TemplateId(0); entries.len()];
     for (pattern, members) in patterns
@@ -125,16 +125,6 @@ pub fn generalise_by(judge: &dyn Judge, entries: &[Entry], format: Option<&Heade
         templates,
         assignments,
     }
-}
-
-/// The pattern of each statement among `messages`.
-fn patterns(messages: &[Message<'_>], judge: &dyn Judge) -> Vec<Vec<Element>> {
-    let mut vocabulary = Vocabulary::new(judge.phrases());
-    let mut frames = frames::frames(messages, &mut vocabulary);
-    let contests = words::grade_words(&mut frames, messages, &vocabulary, judge).contests();
-    merge::merge(&mut frames, messages, &contests, &mut vocabulary, judge);
-    let patterns = frames.iter().map(|frame| gaps::pattern(frame, messages));
-    spans::widen(&frames, patterns.collect(), messages, &mut vocabulary, judge)
 }
 
 /// Makes one pattern of those that differ only in the widths of their variables.

@@ -17,6 +17,8 @@ const WAYS: [&str; 6] = [
     "before the same two items",
 ];
 const BETWEEN: usize = 3;
+/// Features look no further from an item, so that long messages take linear time.
+pub(super) const REACH: usize = 12;
 
 /// The hashes of the places of each of `items`.
 fn place_hashes(items: &[Item], hashes: &mut Vec<[u64; WAYS.len()]>) {
@@ -233,6 +235,13 @@ impl Places {
             let grade = place.grades.mean_without(filling.grades.mean());
             row.put("how like values the alternatives are", grade);
         }
+        // Free text fans out at its first word, and each of its later words is then alone in its place.
+        let earlier = (1..=at.saturating_sub(1).min(REACH)).map(|back| (self.tables[0].of(number - back).1.symbols, back));
+        let (crowd, distance) = earlier.max().unwrap_or_default();
+        row.about("the widest fork before");
+        row.count("alternatives", crowd as usize);
+        row.count("distance", distance);
+        row.count("items before it", at - distance);
         let spread = &self.spreads[symbol as usize];
         row.about("elsewhere in the log");
         row.count("messages with the word", spread.uses as usize);

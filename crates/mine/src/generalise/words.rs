@@ -5,13 +5,11 @@ use tellset_text::grammar::sql;
 use super::frames::Frame;
 use super::items::{EVEN, Item, KEYWORD, UNGRADED, grade, held};
 use super::message::Message;
-use super::places::Places;
+use super::places::{Places, REACH};
 use super::vocabulary::{Sort, Symbol, Vocabulary};
 use crate::score::phrases::HOLE;
 use crate::score::{Candidates, Judge, Question, Row, Subject};
 
-/// Features look no further from an item, so that long messages take linear time.
-const REACH: usize = 12;
 
 /// Where an item is: in which message, at which place there, and its number through all messages.
 #[derive(Clone, Copy)]

@@ -1,16 +1,19 @@
 //! The search for the end of a header: step by step, while the score says that one is still in it.
 
-use std::ops::Range;
-
 use tellset_text::lex::form::Tag;
 
 use super::discover::Line;
 use super::features::{Extension, commonest};
 use super::layout::Step;
-use super::segments::Class;
-use crate::score::{Candidates, Judge, Question, Subject};
+use super::segments::{Class, Segment};
+use crate::score::{Candidates, Judge, NAT, Odds, Question, Subject};
 
 const MOST_STEPS: usize = 16;
+/// Text that is wrongly taken for the header is lost to its template, while a part of the header
+/// that is left in the message only lengthens that. So doubtful steps need better odds than even:
+/// one that only some lines have, and a label before a value, which may be that value's key.
+const ODDS_FOR_OPTIONAL: Odds = NAT;
+const ODDS_FOR_KEY: Odds = 5 * NAT / 2;
 /// The features of a step are those of about this many lines.
 const SAMPLE: usize = 96;
 
@@ -73,17 +76,20 @@ fn judged(extensions: &[Extension<'_, '_>], lines: &[Line<'_>], steps: &[Step], 
         },
     });
     let needed = |extension: &Extension<'_, '_>| {
-        let is_optional = !is_nearly_all(extension.taken.len(), lines.len());
-        let is_message_like = |(line, taken): &&(&Line<'_>, Range<usize>)| match &line.anchored.segments[taken.end - 1..] {
-            [word, ..] if word.class == Class::Lower => true,
-            [key, value, ..] => key.ends_label && key.class == Class::Other && value.class == Class::Value,
-            _ => false,
+        let mostly = |is: fn(&[Segment]) -> bool| {
+            let taken = extension.taken.iter();
+            2 * taken.filter(|(line, taken)| is(&line.anchored.segments[taken.end - 1..])).count() > extension.taken.len()
         };
-        let takes_words = 4 * extension.taken.iter().filter(is_message_like).count() > 3 * extension.taken.len();
-        match (takes_words, is_optional) {
-            (true, _) => crate::score::tune("BARE", 2.5),
-            (_, true) => crate::score::tune("OPT", 1.0),
-            _ => crate::score::tune("HEAD", 0.0),
+        let is_column = matches!(extension.step, Step::Host | Step::Level | Step::LevelColumn);
+        if !is_column && mostly(|last| last[0].class == Class::Lower) {
+            // Nothing sets a plain word off from the message, whose verb it may be.
+            Odds::MAX
+        } else if mostly(|last| last[0].ends_label && last[0].class == Class::Other && last[1].class == Class::Value) {
+            ODDS_FOR_KEY
+        } else if is_nearly_all(extension.taken.len(), lines.len()) {
+            0
+        } else {
+            ODDS_FOR_OPTIONAL
         }
     };
     odds.into_iter().zip(extensions).map(|(odds, extension)| odds > needed(extension)).collect()

@@ -106,5 +106,6 @@ impl Judge for Score<'_> {
 }
 
 pub fn tune(name: &str, default: f32) -> Odds {
-    (std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default) * 1024.0) as Odds
+    static V: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| std::env::vars().filter(|v| v.0.len() < 7).filter_map(|v| Some((v.0, v.1.parse().ok()?))).collect());
+    (V.iter().find(|v| v.0 == name).map_or(default, |v| v.1) * 1024.0) as Odds
 }
