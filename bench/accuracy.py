@@ -13,12 +13,15 @@ from pathlib import Path
 from metrics import lines, mean, scores, show
 from timing import TELLSET
 
+
 def means(program: str, folder: Path, suffix: str) -> dict[str, float]:
     """Prints the scores of the logs whose names end in `suffix`, and returns their means."""
     results = []
     for labels in sorted(folder.glob("*.labels")):
         if (log := labels.with_suffix(suffix)).exists():
-            printed = subprocess.check_output([program, "parse", "--format", "template", log])
+            printed = subprocess.check_output(
+                [program, "parse", "--format", "template", log]
+            )
             results.append(scores(lines(printed), lines(labels.read_bytes())))
             show(f"  {log.name}", results[-1])
     return mean(results)

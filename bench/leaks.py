@@ -37,7 +37,9 @@ def word_with_digits(source: random.Random) -> str:
 
 
 def with_signs(source: random.Random) -> str:
-    return source.choice("!#$%*+@^").join(drawn(LETTERS_AND_DIGITS, 5)(source) for _ in range(3))
+    return source.choice("!#$%*+@^").join(
+        drawn(LETTERS_AND_DIGITS, 5)(source) for _ in range(3)
+    )
 
 
 def base_64(source: random.Random) -> str:
@@ -45,8 +47,14 @@ def base_64(source: random.Random) -> str:
 
 
 def web_token(source: random.Random) -> str:
-    parts = [b'{"alg":"HS256"}', json.dumps({"sub": word(source)}).encode(), source.randbytes(32)]
-    return ".".join(base64.urlsafe_b64encode(part).decode().rstrip("=") for part in parts)
+    parts = [
+        b'{"alg":"HS256"}',
+        json.dumps({"sub": word(source)}).encode(),
+        source.randbytes(32),
+    ]
+    return ".".join(
+        base64.urlsafe_b64encode(part).decode().rstrip("=") for part in parts
+    )
 
 
 def card(source: random.Random) -> str:
@@ -80,11 +88,23 @@ KINDS: dict[str, tuple[list[str], list[Maker]]] = {
         ["login user=ana password={} ok", "set DB_PASSWORD='{}'", "config passwd: {}"],
         PASSWORDS,
     ),
-    "Password in a sentence": (["connecting with password {}", "the password is {}"], PASSWORDS),
+    "Password in a sentence": (
+        ["connecting with password {}", "the password is {}"],
+        PASSWORDS,
+    ),
     "Token after a key": (['using api_key="{}"', "got access_token={} ttl=60"], TOKENS),
-    "Authorisation header": (["sent Authorization: Bearer {}", "Authorization: Basic {}"], [*TOKENS, base_64]),
-    "URL": (["open postgres://ana:{}@db:5432/shop", "GET /a?id=3&token={}&page=2"], [word, word_with_digits]),
-    "Command line": (["run mysql -u root -p{} shop", "exec app --password {} --fast"], PASSWORDS),
+    "Authorisation header": (
+        ["sent Authorization: Bearer {}", "Authorization: Basic {}"],
+        [*TOKENS, base_64],
+    ),
+    "URL": (
+        ["open postgres://ana:{}@db:5432/shop", "GET /a?id=3&token={}&page=2"],
+        [word, word_with_digits],
+    ),
+    "Command line": (
+        ["run mysql -u root -p{} shop", "exec app --password {} --fast"],
+        PASSWORDS,
+    ),
     "Issuer's token": (["request by {} denied", "loaded ({})"], ISSUED),
     "Card number": (["charged card {} today"], [card, spaced_card]),
     "E-mail address": (["mail to <{}> queued", "user {} signed in"], [address]),
@@ -107,7 +127,10 @@ def masked(lines: list[str]) -> list[bool]:
     """For each line, whether `parse --mask` changes its row."""
     command = [TELLSET, "parse", "--record-start", "^"]
     text = "".join(f"{line}\n" for line in lines).encode()
-    rows = [subprocess.check_output(command + more, input=text).splitlines() for more in ([], ["--mask"])]
+    rows = [
+        subprocess.check_output(command + more, input=text).splitlines()
+        for more in ([], ["--mask"])
+    ]
     return [plain != hidden for plain, hidden in zip(*rows, strict=True)]
 
 
@@ -128,7 +151,12 @@ def detected(lines: list[str]) -> list[bool]:
 def main() -> None:
     if logs := sys.argv[1:]:
         texts = ((log, Path(log).read_text(errors="replace")) for log in logs)
-        cases = [(log, line) for log, text in texts for line in text.splitlines() if line.strip()]
+        cases = [
+            (log, line)
+            for log, text in texts
+            for line in text.splitlines()
+            if line.strip()
+        ]
     else:
         source = random.Random(1)
         cases = [

@@ -41,10 +41,11 @@ def scores(templates: list[str], labels: list[str]) -> dict[str, float]:
 def mean(results: list[dict[str, float]]) -> dict[str, float]:
     """Of each metric, over the results that have it."""
     metrics = dict.fromkeys(metric for result in results for metric in result)
-    return {metric: statistics.mean(each[metric] for each in results if metric in each) for metric in metrics}
+    return {
+        metric: statistics.mean(each[metric] for each in results if metric in each)
+        for metric in metrics
+    }
 
 
 def show(name: str, result: dict[str, float]) -> None:
     print(f"{name:32}", *(f"{metric} {value:.3f}" for metric, value in result.items()))
-
-

@@ -15,19 +15,26 @@ from .simulate.programs import load_all
 from .simulate.values import Stock
 
 # Simulated logs come in this many files, which are made and read side by side.
-FILES, LOGS_PER_FILE = 2, 1100
+FILES, LOGS_PER_FILE = 2, 1200
 # Each so manieth program makes logs for testing, and none for fitting.
 HELD_OUT = 12
 
 
 def train(engine: Engine, cache: Path) -> None:
     programs = load_all(cache)
-    stock, fitted_on = Stock.of(programs), [each for at, each in enumerate(programs) if at % HELD_OUT]
+    stock, fitted_on = (
+        Stock.of(programs),
+        [each for at, each in enumerate(programs) if at % HELD_OUT],
+    )
     logs = [engine.work / f"logs-{number}" for number in range(FILES)]
     with ProcessPoolExecutor() as processes:
-        written = processes.map(partial(write_logs, fitted_on, stock, LOGS_PER_FILE), logs)
+        written = processes.map(
+            partial(write_logs, fitted_on, stock, LOGS_PER_FILE), logs
+        )
         write_phrases(programs, engine.work)
-        write_logs(programs[::HELD_OUT], stock, LOGS_PER_FILE // 8, engine.work / "held-out")
+        write_logs(
+            programs[::HELD_OUT], stock, LOGS_PER_FILE // 8, engine.work / "held-out"
+        )
         list(written)
     engine.write_counts()
     fitting.fit(engine, logs)
@@ -36,8 +43,15 @@ def train(engine: Engine, cache: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m train", description=__doc__)
-    parser.add_argument("--cache", type=Path, default=DEFAULT_CACHE, help="where the packages are kept")
-    parser.add_argument("folders", nargs="*", type=Path, help="real logs with labels, which are scored and never fitted on")
+    parser.add_argument(
+        "--cache", type=Path, default=DEFAULT_CACHE, help="where the packages are kept"
+    )
+    parser.add_argument(
+        "folders",
+        nargs="*",
+        type=Path,
+        help="real logs with labels, which are scored and never fitted on",
+    )
     arguments = parser.parse_args()
     harvest(arguments.cache)
     build()

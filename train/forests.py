@@ -26,16 +26,38 @@ class Rows:
     @staticmethod
     def read(paths: Sequence[Path]) -> "Rows":
         names = Path(f"{paths[0]}.features").read_text().splitlines()
-        table = np.concatenate([np.fromfile(path, np.uint8) for path in paths]).reshape(-1, len(names) + 2)
-        return Rows(names, table[:, :-2], table[:, -2] / 255, 5 / table[:, -1])
+        table = np.concatenate([np.fromfile(path, np.uint8) for path in paths]).reshape(
+            -1, len(names) + 2
+        )
+        return Rows(names, table[:, :-2], table[:, -2] / 255, 2 / table[:, -1])
 
     def __add__(self, other: "Rows") -> "Rows":
-        return Rows(self.names, np.concatenate([self.features, other.features]), np.concatenate([self.truth, other.truth]), np.concatenate([self.weights, other.weights]))
+        return Rows(
+            self.names,
+            np.concatenate([self.features, other.features]),
+            np.concatenate([self.truth, other.truth]),
+            np.concatenate([self.weights, other.weights]),
+        )
 
 
 def fit(rows: Rows, trees: int) -> lightgbm.Booster:
-    settings = {"objective": "cross_entropy", "num_leaves": 31, "learning_rate": 16 / trees, "min_data_in_leaf": 40, "lambda_l2": 10, "max_bin": 63, "feature_fraction": 0.4, "deterministic": True, "force_col_wise": True, "verbose": -1}
-    return lightgbm.train(settings, lightgbm.Dataset(rows.features, rows.truth, weight=rows.weights), trees)
+    settings = {
+        "objective": "cross_entropy",
+        "num_leaves": 31,
+        "learning_rate": 16 / trees,
+        "min_data_in_leaf": 40,
+        "lambda_l2": 10,
+        "max_bin": 63,
+        "feature_fraction": 0.4,
+        "deterministic": True,
+        "force_col_wise": True,
+        "verbose": -1,
+    }
+    return lightgbm.train(
+        settings,
+        lightgbm.Dataset(rows.features, rows.truth, weight=rows.weights),
+        trees,
+    )
 
 
 def packed_tree(root: dict[str, Any]) -> bytes:
@@ -51,10 +73,23 @@ def packed_tree(root: dict[str, Any]) -> bytes:
     numbers = {id(node): number for number, node in enumerate(splits + leaves)}
     packed = bytes([len(splits)])
     for node in splits:
-        packed += bytes([node["split_feature"], int(node["threshold"]), numbers[id(node["left_child"])], numbers[id(node["right_child"])]])
-    values = [node["internal_value"] for node in splits] + [node["leaf_value"] for node in leaves]
-    return packed + struct.pack(f"<{len(values)}h", *(round(NAT * value) for value in values))
+        packed += bytes(
+            [
+                node["split_feature"],
+                int(node["threshold"]),
+                numbers[id(node["left_child"])],
+                numbers[id(node["right_child"])],
+            ]
+        )
+    values = [node["internal_value"] for node in splits] + [
+        node["leaf_value"] for node in leaves
+    ]
+    return packed + struct.pack(
+        f"<{len(values)}h", *(round(NAT * value) for value in values)
+    )
 
 
 def packed(forest: lightgbm.Booster) -> bytes:
-    return b"".join(packed_tree(tree["tree_structure"]) for tree in forest.dump_model()["tree_info"])
+    return b"".join(
+        packed_tree(tree["tree_structure"]) for tree in forest.dump_model()["tree_info"]
+    )

@@ -15,7 +15,7 @@ FEWEST_STATEMENTS = 30
 # Errors are worded as statements are, but some programs have far more of them.
 MOST_ERRORS = 300
 # A log has few candidates for its header, so each run is written with several.
-HEADERS_PER_RUN = 4
+HEADERS_PER_RUN = 7
 
 
 def write_json_lines(path: Path, rows: Iterable[object]) -> None:
@@ -28,10 +28,18 @@ def log(program: str, lines: list[Line]) -> object:
 
 
 def phrases(program: Program) -> object:
-    texts: dict[str, bool | None] = {text_of(error, "0"): None for error in program.errors[:MOST_ERRORS]}
+    texts: dict[str, bool | None] = {
+        text_of(error, "0"): None for error in program.errors[:MOST_ERRORS]
+    }
     for statement in program.statements:
-        texts[text_of(statement.parts, "0")] = statement.level in ("warn", "error", "fatal") if statement.level else None
-    words = [*program.constants, *program.classes, *(member for members in program.enums for member in members)]
+        texts[text_of(statement.parts, "0")] = (
+            statement.level in ("warn", "error", "fatal") if statement.level else None
+        )
+    words = [
+        *program.constants,
+        *program.classes,
+        *(member for members in program.enums for member in members),
+    ]
     return {
         "name": program.name,
         "statements": list(texts.items()),
@@ -46,14 +54,29 @@ def write_phrases(programs: Sequence[Program], folder: Path) -> None:
     write_json_lines(folder / "names", names.usual_names(programs))
 
 
-def write_logs(programs: Sequence[Program], stock: Stock, count: int, path: Path) -> None:
+def write_logs(
+    programs: Sequence[Program], stock: Stock, count: int, path: Path
+) -> None:
     """Writes about `count` logs to `path`, and shorter ones for fitting headers beside it."""
-    shares = {program.name: len(program.statements) ** 0.5 for program in programs if len(program.statements) >= FEWEST_STATEMENTS}
-    runs = [
-        (program.name, Records.of(Random(f"{path.name} {program.name} {number}"), program, stock))
+    shares = {
+        program.name: len(program.statements) ** 0.5
         for program in programs
-        for number in range(round(count * shares.get(program.name, 0) / sum(shares.values())))
+        if len(program.statements) >= FEWEST_STATEMENTS
+    }
+    runs = [
+        (
+            program.name,
+            Records.of(Random(f"{path.name} {program.name} {number}"), program, stock),
+        )
+        for program in programs
+        for number in range(
+            round(count * shares.get(program.name, 0) / sum(shares.values()))
+        )
     ]
     write_json_lines(path, (log(name, run.lines()) for name, run in runs))
-    short = (log(name, run.few().lines()) for name, run in runs for _ in range(HEADERS_PER_RUN))
+    short = (
+        log(name, run.few().lines())
+        for name, run in runs
+        for _ in range(HEADERS_PER_RUN)
+    )
     write_json_lines(path.with_suffix(".short"), short)

@@ -34,8 +34,18 @@ SPELLED_OUT = {
     for short in shorts.split()
 }
 # These say nothing, so the word before them in a name counts.
-EMPTY_WORDS = set("id value val number str string self this get to data args arg buf obj item tmp res sizeof join format the".split())
-TYPES = {"duration": "duration", "address": "ip", "host": "ip", "path": "path", "url": "path", "moment": "time", "identifier": "uuid"}
+EMPTY_WORDS = set(
+    "id value val number str string self this get to data args arg buf obj item tmp res sizeof join format the".split()
+)
+TYPES = {
+    "duration": "duration",
+    "address": "ip",
+    "host": "ip",
+    "path": "path",
+    "url": "path",
+    "moment": "time",
+    "identifier": "uuid",
+}
 TOKEN = re.compile(r"[A-Za-z_][\w.-]*\w|[A-Za-z]|\d[\w.]*|\S")
 
 Context = tuple[str, str, str]
@@ -44,7 +54,11 @@ Context = tuple[str, str, str]
 def name_of(hole: Hole) -> str | None:
     if CALL_SITE.fullmatch(hole.name):
         return None
-    words = [SPELLED_OUT.get(word, word) for word in words_of(hole.name) if word not in EMPTY_WORDS]
+    words = [
+        SPELLED_OUT.get(word, word)
+        for word in words_of(hole.name)
+        if word not in EMPTY_WORDS
+    ]
     if len(words) > 1 and words[-1] == "name":
         words.pop()
     if hole.name == "getMessage":
@@ -54,12 +68,25 @@ def name_of(hole: Hole) -> str | None:
 
 def holes(parts: Format) -> Iterator[tuple[Hole, Context]]:
     """Each hole with the two items before it and the one after it, as the engine reads them."""
-    tokens = [token for part in parts for token in ([part] if isinstance(part, Hole) else TOKEN.findall(part.lower()))]
-    texts = [token if isinstance(token, str) and not token[0].isdigit() else HOLE for token in tokens]
+    tokens = [
+        token
+        for part in parts
+        for token in ([part] if isinstance(part, Hole) else TOKEN.findall(part.lower()))
+    ]
+    texts = [
+        token if isinstance(token, str) and not token[0].isdigit() else HOLE
+        for token in tokens
+    ]
     for at, token in enumerate(tokens):
         if isinstance(token, Hole):
-            *_, far, near = [EDGE, EDGE, *(text for text in texts[:at] if text not in "\"'`[(<{#/")]
-            after = next((text for text in texts[at + 1 :] if text not in "\"'`])>}"), EDGE)
+            *_, far, near = [
+                EDGE,
+                EDGE,
+                *(text for text in texts[:at] if text not in "\"'`[(<{#/"),
+            ]
+            after = next(
+                (text for text in texts[at + 1 :] if text not in "\"'`])>}"), EDGE
+            )
             yield token, (far, near, after)
 
 
@@ -69,15 +96,36 @@ def kind_in(hole: Hole, context: Context) -> str | None:
 
 def typed_words(program: Program) -> list[tuple[str, str]]:
     """The word before each value that has one of the engine's types, with that type."""
-    found = (found for statement in program.statements for found in holes(statement.parts))
-    types = ((context[1], "size" if name_of(hole) in ("size", "bytes") else TYPES.get(kind_in(hole, context) or "")) for hole, context in found)
+    found = (
+        found for statement in program.statements for found in holes(statement.parts)
+    )
+    types = (
+        (
+            context[1],
+            "size"
+            if name_of(hole) in ("size", "bytes")
+            else TYPES.get(kind_in(hole, context) or ""),
+        )
+        for hole, context in found
+    )
     return [(word, kind) for word, kind in types if kind]
 
 
 def argument_words(program: Program) -> list[str]:
-    names = (part.name for statement in program.statements for part in statement.parts if isinstance(part, Hole))
-    words = (word for name in names for word in [word for word in words_of(name) if word not in ("id", "name")][-1:])
-    return sorted({spelling for word in words for spelling in (word, SPELLED_OUT.get(word, word))})
+    names = (
+        part.name
+        for statement in program.statements
+        for part in statement.parts
+        if isinstance(part, Hole)
+    )
+    words = (
+        word
+        for name in names
+        for word in [word for word in words_of(name) if word not in ("id", "name")][-1:]
+    )
+    return sorted(
+        {spelling for word in words for spelling in (word, SPELLED_OUT.get(word, word))}
+    )
 
 
 def usual_names(programs: Sequence[Program]) -> list[tuple[Context, bool, str]]:
@@ -89,11 +137,31 @@ def usual_names(programs: Sequence[Program]) -> list[tuple[Context, bool, str]]:
             for hole, (far, near, after) in holes(statement.parts):
                 kind = kind_in(hole, (far, near, after))
                 # Values of the other types are named after these.
-                if (name := name_of(hole)) and kind not in ("path", "url", "address", "moment"):
-                    contexts = [(far, near, after), (far, near, ANY), (ANY, near, after), (ANY, near, ANY), (ANY, ANY, after)]
+                if (name := name_of(hole)) and kind not in (
+                    "path",
+                    "url",
+                    "address",
+                    "moment",
+                ):
+                    contexts = [
+                        (far, near, after),
+                        (far, near, ANY),
+                        (ANY, near, after),
+                        (ANY, near, ANY),
+                        (ANY, ANY, after),
+                    ]
                     # A sign alone says too little.
-                    contexts[3:] = [context for context, word in zip(contexts[3:], (near, after), strict=True) if word[0].isalpha()]
-                    own |= {(context, kind in ("number", "fraction", "duration"), name) for context in contexts}
+                    contexts[3:] = [
+                        context
+                        for context, word in zip(
+                            contexts[3:], (near, after), strict=True
+                        )
+                        if word[0].isalpha()
+                    ]
+                    own |= {
+                        (context, kind in ("number", "fraction", "duration"), name)
+                        for context in contexts
+                    }
         for context, is_number, name in sorted(own):
             votes[context, is_number][name] += 1
     usual = [

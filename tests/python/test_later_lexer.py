@@ -50,7 +50,9 @@ def later(tmp_path_factory):
     subprocess.run([*build, "--target-dir", ROOT / "target"], cwd=copy, check=True)
 
     def run_later(*arguments):
-        return subprocess.check_output([ROOT / "target/debug/tellset-later", *arguments])
+        return subprocess.check_output(
+            [ROOT / "target/debug/tellset-later", *arguments]
+        )
 
     return run_later
 
@@ -67,7 +69,9 @@ def write_log(path, numbers):
 
 @pytest.fixture
 def logs(tmp_path):
-    return write_log(tmp_path / "a.log", range(1, 20)), write_log(tmp_path / "b.log", range(20, 50))
+    return write_log(tmp_path / "a.log", range(1, 20)), write_log(
+        tmp_path / "b.log", range(20, 50)
+    )
 
 
 @pytest.fixture
@@ -96,9 +100,14 @@ def test_the_model_shows_and_matches_as_before(later, logs, model):
     assert later("diff", model, logs[1]) == b""
 
 
-def test_it_updates_and_merges_as_if_the_later_lexer_had_read_all(later, logs, model, tmp_path):
+def test_it_updates_and_merges_as_if_the_later_lexer_had_read_all(
+    later, logs, model, tmp_path
+):
     whole = templates(later("learn", *logs, "--format", "json"))
     later("learn", logs[1], "-o", tmp_path / "other")
     later("merge", model, tmp_path / "other", "-o", tmp_path / "merged")
     assert templates(later("show", tmp_path / "merged", "--format", "json")) == whole
-    assert templates(later("learn", logs[1], "-o", model, "--update", "--format", "json")) == whole
+    assert (
+        templates(later("learn", logs[1], "-o", model, "--update", "--format", "json"))
+        == whole
+    )

@@ -22,7 +22,9 @@ FRAMES = {
     "trace": lambda text: (
         f"{TIME} ERROR job 7 failed\njava.io.IOException: {text}\n\tat a.B.c(B.java:1)"
     ),
-    "wrapped": lambda text: json.dumps({"log": f"{TIME} WARN {text}\n", "stream": "stderr"}),
+    "wrapped": lambda text: json.dumps(
+        {"log": f"{TIME} WARN {text}\n", "stream": "stderr"}
+    ),
 }
 KEYED = [
     lambda secret: json.dumps({"msg": "login", "password": secret, "user": "ana"}),
@@ -53,7 +55,9 @@ def plant(seed, frame, repeats):
 
 def outputs(folder, log):
     """All that the commands make of `log`, by command."""
-    model, redacted, watched = (folder / name for name in ("model", "redacted", "watched"))
+    model, redacted, watched = (
+        folder / name for name in ("model", "redacted", "watched")
+    )
     before = folder / "before.log"
     before.write_text(FRAMES["trace"]("other") + "\n")
     commands = [
@@ -67,14 +71,19 @@ def outputs(folder, log):
         ["report", log],
         ["parse", log, "--mask"],
         ["parse", log, "--mask", "-m", redacted, "--format", "csv"],
-        *(["diff", before, log, "--fail-on", "never", "--format", form] for form in ("table", "json", "html")),
+        *(
+            ["diff", before, log, "--fail-on", "never", "--format", form]
+            for form in ("table", "json", "html")
+        ),
     ]
     for command in commands:
         done = run(*command)
         yield command, done.stdout + done.stderr
     for path in (model, redacted, watched):
         yield path, unpacked(path)
-    table = pyarrow.parquet.read_table(io.BytesIO(run("parse", log, "--mask", "--format", "parquet").stdout))
+    table = pyarrow.parquet.read_table(
+        io.BytesIO(run("parse", log, "--mask", "--format", "parquet").stdout)
+    )
     yield "parquet", str(table.to_pydict()).encode()
 
 
@@ -84,7 +93,9 @@ def test_no_output_has_a_planted_secret(frame, repeats, tmp_path):
     text, secrets = plant(f"{frame}{repeats}", FRAMES[frame], repeats)
     (log := tmp_path / "app.log").write_text(text)
     # A part of a secret is a leak too, and output may escape its signs.
-    parts = {part for secret in secrets for part in re.findall("[0-9A-Za-z]{8,}", secret)}
+    parts = {
+        part for secret in secrets for part in re.findall("[0-9A-Za-z]{8,}", secret)
+    }
     wanted = re.compile("|".join(map(re.escape, parts | set(secrets))).encode())
     assert len(wanted.findall(text.encode())) >= len(secrets)
     for command, output in outputs(tmp_path, log):
@@ -105,9 +116,16 @@ def test_secrets_are_printed_on_request_and_ids_always(tmp_path):
     for command in (["watch", log, "--no-follow"], ["report", log]):
         assert b"swordfish" in run(*command, "--reveal").stdout
     assert b"abc123xyz" in run("diff", before, log, "--reveal", status=1).stdout
-    for command in (["watch", log, "--no-follow"], ["report", log], ["parse", log, "--mask"]):
+    for command in (
+        ["watch", log, "--no-follow"],
+        ["report", log],
+        ["parse", log, "--mask"],
+    ):
         printed = run(*command).stdout
-        assert b"9fceb02d0ae598e95dc970b74767f19372d61af8" in printed and b"81723" in printed
+        assert (
+            b"9fceb02d0ae598e95dc970b74767f19372d61af8" in printed
+            and b"81723" in printed
+        )
 
 
 def test_python_masks_as_the_command_does():
@@ -125,20 +143,39 @@ def test_show_all_prints_every_word_of_the_log_that_the_model_holds(tmp_path):
     of_format = unpacked(model).lower()
     run("watch", log, "-m", model, "--no-follow")
     held, printed = unpacked(model), run("show", model, "--all").stdout
-    words = {found for found in re.findall(rb"\b[A-Za-z]{5,}\b", log.read_bytes()) if found in held}
+    words = {
+        found
+        for found in re.findall(rb"\b[A-Za-z]{5,}\b", log.read_bytes())
+        if found in held
+    }
     assert len(words) > 30
-    assert {found for found in words if found not in printed and found.lower() not in of_format} == set()
+    assert {
+        found
+        for found in words
+        if found not in printed and found.lower() not in of_format
+    } == set()
 
 
 def test_the_secrets_of_an_old_model_are_masked_and_not_saved_again(tmp_path):
     folder = ROOT / "crates/tellset/tests/models/version_2_with_secrets"
-    old, secrets = folder / "model.tellset", re.compile(rb"swordfish|qwerty123|abcdefghijklmnop|marta")
+    old, secrets = (
+        folder / "model.tellset",
+        re.compile(rb"swordfish|qwerty123|abcdefghijklmnop|marta"),
+    )
     assert len(set(secrets.findall(unpacked(old)))) == 4
-    for command in (["show", old], ["show", old, "--all"], ["export", old], ["report", old]):
+    for command in (
+        ["show", old],
+        ["show", old, "--all"],
+        ["export", old],
+        ["report", old],
+    ):
         assert not secrets.search(run(*command).stdout), command
     assert b"swordfish" in run("show", old, "--reveal").stdout
     assert b"qwerty123" in run("show", old, "--all", "--reveal").stdout
-    ids = {each["id"] for each in json.loads(run("show", old, "--format", "json").stdout)["templates"]}
+    ids = {
+        each["id"]
+        for each in json.loads(run("show", old, "--format", "json").stdout)["templates"]
+    }
     for more in ([], ["--mask"]):
         rows = run("parse", "-m", old, folder / "log.txt", *more).stdout.splitlines()
         assert {json.loads(row)["id"] for row in rows} == ids

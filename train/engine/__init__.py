@@ -13,7 +13,11 @@ ROOT = Path(__file__).parents[2]
 
 
 def build() -> None:
-    subprocess.run(["cargo", "build", "--quiet", "--profile", "train", "-p", "tellset-train"], cwd=ROOT, check=True)
+    subprocess.run(
+        ["cargo", "build", "--quiet", "--profile", "train", "-p", "tellset-train"],
+        cwd=ROOT,
+        check=True,
+    )
 
 
 @dataclass(frozen=True)
@@ -24,14 +28,23 @@ class Engine:
     fitted: Path
 
     def run(self, *arguments: str | Path) -> bytes:
-        return subprocess.check_output([ROOT / "target/train/tellset-train", *arguments])
+        return subprocess.check_output(
+            [ROOT / "target/train/tellset-train", *arguments]
+        )
 
     def write_counts(self) -> None:
         self.run("counts", self.work / "programs", self.work / "names", self.fitted)
 
     def rows(self, question: str, logs: Sequence[Path]) -> Rows:
         def write(path: Path) -> Path:
-            self.run("rows", question, self.work / "programs", path, self.fitted, path.with_suffix(".rows"))
+            self.run(
+                "rows",
+                question,
+                self.work / "programs",
+                path,
+                self.fitted,
+                path.with_suffix(".rows"),
+            )
             return path.with_suffix(".rows")
 
         with ThreadPoolExecutor() as threads:

@@ -37,8 +37,16 @@ KINDS = {
     "project package pkg alias account client interface iface ifname channel worker app db database collection field "
     "property prop attr option param section column env branch volume pool scope prefix resource instance container image",
 }
-KIND_OF_WORD = {word: kind for kind, words in reversed(KINDS.items()) for word in words.split()}
-KIND_OF_SPEC = {"d": "number", "f": "fraction", "x": "hexadecimal", "p": "pointer", "m": "error"}
+KIND_OF_WORD = {
+    word: kind for kind, words in reversed(KINDS.items()) for word in words.split()
+}
+KIND_OF_SPEC = {
+    "d": "number",
+    "f": "fraction",
+    "x": "hexadecimal",
+    "p": "pointer",
+    "m": "error",
+}
 
 
 def words_of(name: str) -> list[str]:

@@ -13,7 +13,9 @@ from .programs import CALL_SITE, Format, Hole, Program, Statement, text_of
 from .statements import few_statements, many_statements
 from .values import Maker, Stock, Values
 
-UNIT = re.compile(r"\s?(ms|s|sec|seconds|bytes|[KMG]i?B|%|times|minutes|entries|items)(?![A-Za-z])")
+UNIT = re.compile(
+    r"\s?(ms|s|sec|seconds|bytes|[KMG]i?B|%|times|minutes|entries|items)(?![A-Za-z])"
+)
 # Texts, each of which is a value or not.
 Message = list[tuple[str, bool]]
 
@@ -62,16 +64,35 @@ class Run:
             kind = "ending" if not hole.name or after.startswith(" ") else "addition"
         name = f"{kind} {hole.name}"
         if name not in self.pools:
-            shared = f"{kind} {random.randrange(self.things)}" if kind in ("entity", "path", "address", "error") else name
+            shared = (
+                f"{kind} {random.randrange(self.things)}"
+                if kind in ("entity", "path", "address", "error")
+                else name
+            )
             if shared not in self.pools:
                 maker: Maker = getattr(self.values, kind or "anything")()
-                if kind not in ("addition", "ending") and random.random() < (0.01 if kind == "number" else 0.07):
+                if kind not in ("addition", "ending") and random.random() < (
+                    0.01 if kind == "number" else 0.07
+                ):
                     maker = self.values.with_aside(maker)
-                weights = [0.5, 1, 2, 3, 3, 3, 3, 2, 2] if self.is_narrow else [3, 3, 3, 4, 3, 2, 1, 0.3, 0]
+                weights = (
+                    [0.5, 1, 2, 3, 3, 3, 3, 2, 2]
+                    if self.is_narrow
+                    else [3, 3, 3, 4, 3, 2, 1, 0.3, 0]
+                )
                 size = random.choices([1, 2, 3, 5, 8, 14, 40, 120, 600], weights)[0]
-                self.pools[shared] = [maker() for _ in range(max(size * (1 + 4 * (kind == "person")), 120 * (kind == "prose")))]
+                self.pools[shared] = [
+                    maker()
+                    for _ in range(
+                        max(
+                            size * (1 + 4 * (kind == "person")), 120 * (kind == "prose")
+                        )
+                    )
+                ]
             is_optional = kind != "number" and random.random() < 0.05
-            self.pools[name] = self.pools[shared] + [""] * is_optional * (1 + len(self.pools[shared]) // 4)
+            self.pools[name] = self.pools[shared] + [""] * is_optional * (
+                1 + len(self.pools[shared]) // 4
+            )
         return self.pools[name]
 
     def messages(self, statement: Statement) -> Iterator[Message]:
@@ -84,21 +105,51 @@ class Run:
             if isinstance(part, str):
                 columns.append(([part], False))
             elif CALL_SITE.fullmatch(part.name):
-                columns.append(([f"{PurePosixPath(statement.file).stem}_{self.values.noun()}"], False))
+                columns.append(
+                    (
+                        [f"{PurePosixPath(statement.file).stem}_{self.values.noun()}"],
+                        False,
+                    )
+                )
             else:
-                pool = self.pool(part, text_of(parts[:at], "0"), text_of(parts[at + 1 :], "0"))
-                if random.random() < (0.1 if self.is_narrow else 0.3) and part.name != "prose":
+                pool = self.pool(
+                    part, text_of(parts[:at], "0"), text_of(parts[at + 1 :], "0")
+                )
+                if (
+                    random.random() < (0.1 if self.is_narrow else 0.3)
+                    and part.name != "prose"
+                ):
                     pool = random.sample(pool, random.randint(1, min(2, len(pool))))
                 if part.spec == "q":
-                    pool = [quoted(value, self.values.program.language) for value in pool]
+                    pool = [
+                        quoted(value, self.values.program.language) for value in pool
+                    ]
                 elif at >= len(statement.parts):
                     pool = [f'"{value}"' if " " in value else value for value in pool]
                 columns.append((pool, True))
-        count = 1 if random.random() < 0.25 / (1 + self.is_narrow) else 1 + int(self.business * 4 * (random.paretovariate(0.9) - 0.8))
-        go_together = random.random() < 0.4 and all(len(pool) < 100 for pool, _ in columns)
-        for _ in range(min(count, 3 * max(len(pool) for pool, _ in columns), 500 if self.is_narrow else 150)):
+        count = (
+            1
+            if random.random() < 0.25 / (1 + self.is_narrow)
+            else 1 + int(self.business * 4 * (random.paretovariate(0.9) - 0.8))
+        )
+        go_together = random.random() < 0.4 and all(
+            len(pool) < 100 for pool, _ in columns
+        )
+        for _ in range(
+            min(
+                count,
+                3 * max(len(pool) for pool, _ in columns),
+                500 if self.is_narrow else 150,
+            )
+        ):
             index = random.randrange(840)
-            yield [(pool[index % len(pool)] if go_together else random.choice(pool), is_value) for pool, is_value in columns]
+            yield [
+                (
+                    pool[index % len(pool)] if go_together else random.choice(pool),
+                    is_value,
+                )
+                for pool, is_value in columns
+            ]
 
 
 @dataclass(frozen=True)
@@ -114,7 +165,13 @@ class Records:
         statements = (few_statements if run.is_narrow else many_statements)(run.values)
         cipher = another_language(random) if random.random() < 0.08 else {}
         messages = [
-            (statement, [[(text.translate(cipher), is_value) for text, is_value in message] for message in run.messages(statement)])
+            (
+                statement,
+                [
+                    [(text.translate(cipher), is_value) for text, is_value in message]
+                    for message in run.messages(statement)
+                ],
+            )
             for statement in statements
         ]
         return Records(run.values, messages)

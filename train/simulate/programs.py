@@ -48,7 +48,11 @@ def text_of(parts: Format, hole: str) -> str:
 
 def is_readable(parts: Format) -> bool:
     text = text_of(parts, " ")
-    return len(text) < 200 and text.replace("\t", " ").isprintable() and bool(re.search(r"[A-Za-z]{2}", text))
+    return (
+        len(text) < 200
+        and text.replace("\t", " ").isprintable()
+        and bool(re.search(r"[A-Za-z]{2}", text))
+    )
 
 
 def load(path: Path) -> Program:
@@ -56,12 +60,23 @@ def load(path: Path) -> Program:
 
     def parts(raw: list[str | dict[str, str]]) -> Format:
         return tuple(
-            LEVEL_TAG.sub("", part) if isinstance(part, str) else Hole(part["name"], part["spec"], tuple(part.get("choices", ())))
+            LEVEL_TAG.sub("", part)
+            if isinstance(part, str)
+            else Hole(part["name"], part["spec"], tuple(part.get("choices", ())))
             for part in raw
         )
 
     statements = [
-        Statement(raw["file"], raw["level"], parts(raw["parts"]), tuple((key, Hole(key, "s")) for key, _ in raw.get("keys", ()) if re.fullmatch(r"[A-Za-z][\w.-]*", key)))
+        Statement(
+            raw["file"],
+            raw["level"],
+            parts(raw["parts"]),
+            tuple(
+                (key, Hole(key, "s"))
+                for key, _ in raw.get("keys", ())
+                if re.fullmatch(r"[A-Za-z][\w.-]*", key)
+            ),
+        )
         for raw in found["statements"]
     ]
     return Program(
@@ -88,7 +103,16 @@ def twin_words(programs: Sequence[Program]) -> dict[str, list[str]]:
             words = text_of(statement.parts, "0").split()
             for at, word in enumerate(words):
                 if word.isalpha() and len(words) > 2:
-                    places.setdefault((*words[:at], "", *words[at + 1 :]), set()).add(word)
-        for word, other in sorted({pair for words in places.values() if len(words) < 6 for pair in permutations(words, 2)}):
+                    places.setdefault((*words[:at], "", *words[at + 1 :]), set()).add(
+                        word
+                    )
+        for word, other in sorted(
+            {
+                pair
+                for words in places.values()
+                if len(words) < 6
+                for pair in permutations(words, 2)
+            }
+        ):
             twins.setdefault(word, []).append(other)
     return twins

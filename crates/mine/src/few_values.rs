@@ -43,25 +43,39 @@ impl Seen {
         let tells_failure = atoms.iter().any(tells_failure);
         self.is_open |= atoms.iter().any(|atom| atom.tag.is_slot());
         if tells_failure || !self.is_open {
-            let known = self.texts.entry(text_of_atoms(atoms)).or_insert((0, tells_failure));
+            let known = self
+                .texts
+                .entry(text_of_atoms(atoms))
+                .or_insert((0, tells_failure));
             known.0 = known.0.saturating_add(count);
             self.is_open |= self.texts.len() > FEW;
         }
     }
 
     fn finish(self, field: usize) -> Option<FieldValues> {
-        let shown = self.texts.into_iter().filter(|(_, (_, tells_failure))| *tells_failure || !self.is_open);
+        let shown = self
+            .texts
+            .into_iter()
+            .filter(|(_, (_, tells_failure))| *tells_failure || !self.is_open);
         let mut values = Vec::from_iter(shown.map(|(text, (count, _))| (text, count)));
         values.sort_by_key(|value| std::cmp::Reverse(value.1));
         values.truncate(FEW);
-        (!values.is_empty()).then_some(FieldValues { field, values, is_complete: !self.is_open })
+        (!values.is_empty()).then_some(FieldValues {
+            field,
+            values,
+            is_complete: !self.is_open,
+        })
     }
 }
 
 /// The values of each template that has any to show, in the order of its fields.
-pub fn few_values(hypothesis: &Hypothesis, summary: &Summary) -> HashMap<TemplateId, Vec<FieldValues>> {
+pub fn few_values(
+    hypothesis: &Hypothesis,
+    summary: &Summary,
+) -> HashMap<TemplateId, Vec<FieldValues>> {
     let holds_words = |piece: &Piece| matches!(piece, Piece::Variable(Width::Token | Width::Any));
-    let (mut seen, mut captures, mut atoms) = (BTreeMap::<_, Seen>::new(), Captures::new(), Vec::new());
+    let (mut seen, mut captures, mut atoms) =
+        (BTreeMap::<_, Seen>::new(), Captures::new(), Vec::new());
     for entry in summary.entries() {
         atoms.clear();
         atoms.extend(form::atoms(&entry.form));
@@ -72,8 +86,13 @@ pub fn few_values(hypothesis: &Hypothesis, summary: &Summary) -> HashMap<Templat
         let template = &hypothesis.templates()[number];
         let mut done = Vec::new();
         for (element, range) in template.elements.iter().zip(&captures) {
-            if let Some(field) = element.bare_field().filter(|field| holds_words(&element.piece) && !done.contains(field)) {
-                seen.entry((template.id, field)).or_default().add(&message[range.clone()], entry.tally.count);
+            if let Some(field) = element
+                .bare_field()
+                .filter(|field| holds_words(&element.piece) && !done.contains(field))
+            {
+                seen.entry((template.id, field))
+                    .or_default()
+                    .add(&message[range.clone()], entry.tally.count);
                 done.push(field);
             }
         }

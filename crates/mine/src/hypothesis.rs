@@ -125,7 +125,9 @@ impl Hypothesis {
                 .into_iter()
                 .find(|&number| {
                     let elements = &self.templates[number].elements;
-                    fit.suits(elements) && matcher::vouches_for(elements, message) && matcher::matches(elements, message, fit, captures)
+                    fit.suits(elements)
+                        && matcher::vouches_for(elements, message)
+                        && matcher::matches(elements, message, fit, captures)
                 })
         })
     }

@@ -45,7 +45,8 @@ impl Sums {
     fn evidence(self) -> Option<Evidence> {
         let factor = |sum: i64| (sum as f64 / (self.decisions * i64::from(NAT)) as f64).exp();
         let raising = self.features.iter().filter(|feature| *feature.1 > 0);
-        let mut features = Vec::from_iter(raising.map(|(feature, &sum)| (feature.to_string(), factor(sum))));
+        let mut features =
+            Vec::from_iter(raising.map(|(feature, &sum)| (feature.to_string(), factor(sum))));
         features.sort_by(|a, b| b.1.total_cmp(&a.1));
         let chance = 1.0 - 1.0 / (1.0 + factor(self.odds));
         (self.decisions > 0).then_some(Evidence { chance, features })
@@ -80,7 +81,8 @@ impl Judge for Listener<'_> {
             if is_within {
                 let mut row = Row::named();
                 (candidates.describe)(number, &mut row);
-                let shares = FITTED.forests[candidates.question as usize].contributions(row.values());
+                let shares =
+                    FITTED.forests[candidates.question as usize].contributions(row.values());
                 for (&feature, share) in row.features().iter().zip(shares) {
                     *sums.features.entry(feature).or_default() += i64::from(share);
                 }
@@ -116,6 +118,10 @@ pub fn why(entries: &[Entry], format: Option<&HeaderFormat>, id: TemplateId) -> 
     Some(Why {
         messages,
         joining: listener.joining.into_inner().evidence(),
-        values: listener.values.into_inner().evidence().filter(|_| has_taken_words),
+        values: listener
+            .values
+            .into_inner()
+            .evidence()
+            .filter(|_| has_taken_words),
     })
 }

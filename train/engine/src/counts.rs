@@ -48,39 +48,70 @@ fn weights(program: &Program) -> Weights {
     let mut places = HashMap::<u64, HashSet<Key>>::default();
     let (mut lexer, mut scanner) = (Lexer::default(), Scanner::default());
     for (text, is_severe) in &program.statements {
-        let found = lexed(text.as_bytes(), &mut lexer, &mut scanner, |line, lexer, _| {
-            // A token such as `sha256` is a value to the lexer, and constant text here.
-            let as_written = |(atom, bytes): (Atom<'_>, std::ops::Range<usize>)| {
-                let text = &line.text[bytes];
-                let is_word = text.first().is_some_and(u8::is_ascii_alphabetic) && text.iter().all(|&byte| byte.is_ascii_alphanumeric() && byte != b'0');
-                (atom.tag == Tag::Value && is_word && text.iter().any(u8::is_ascii_digit)).then_some(text)
-            };
-            let mut atoms: Vec<Atom<'_>> = form::atoms(&lexer.form).collect();
-            for (atom, bytes) in atoms.iter_mut().zip(bytes_of_tokens(line, lexer)) {
-                if let Some(text) = as_written((*atom, bytes)) {
-                    (atom.tag, atom.text) = (Tag::Word, text);
+        let found = lexed(
+            text.as_bytes(),
+            &mut lexer,
+            &mut scanner,
+            |line, lexer, _| {
+                // A token such as `sha256` is a value to the lexer, and constant text here.
+                let as_written = |(atom, bytes): (Atom<'_>, std::ops::Range<usize>)| {
+                    let text = &line.text[bytes];
+                    let is_word = text.first().is_some_and(u8::is_ascii_alphabetic)
+                        && text
+                            .iter()
+                            .all(|&byte| byte.is_ascii_alphanumeric() && byte != b'0');
+                    (atom.tag == Tag::Value && is_word && text.iter().any(u8::is_ascii_digit))
+                        .then_some(text)
+                };
+                let mut atoms: Vec<Atom<'_>> = form::atoms(&lexer.form).collect();
+                for (atom, bytes) in atoms.iter_mut().zip(bytes_of_tokens(line, lexer)) {
+                    if let Some(text) = as_written((*atom, bytes)) {
+                        (atom.tag, atom.text) = (Tag::Word, text);
+                    }
                 }
-            }
-            phrases(&atoms, *is_severe)
-        });
-        found.hashes.iter().for_each(|&hash| *uses.entry(hash).or_default() += 1.0);
+                phrases(&atoms, *is_severe)
+            },
+        );
+        found
+            .hashes
+            .iter()
+            .for_each(|&hash| *uses.entry(hash).or_default() += 1.0);
         for &(word, place) in &found.words {
             once.insert(Phrase::InPrograms(word).hash());
             places.entry(place).or_default().insert(word);
         }
     }
-    for twins in places.values().filter(|words| (2..=MOST_TWINS).contains(&words.len())) {
+    for twins in places
+        .values()
+        .filter(|words| (2..=MOST_TWINS).contains(&words.len()))
+    {
         for &word in twins {
             *uses.entry(Phrase::Twin(word).hash()).or_default() += 1.0;
         }
     }
-    once.extend(program.values.iter().map(|word| Phrase::AsValue(key(word.as_bytes())).hash()));
-    once.extend(program.argument_words.iter().map(|word| Phrase::AsName(key(word.as_bytes())).hash()));
+    once.extend(
+        program
+            .values
+            .iter()
+            .map(|word| Phrase::AsValue(key(word.as_bytes())).hash()),
+    );
+    once.extend(
+        program
+            .argument_words
+            .iter()
+            .map(|word| Phrase::AsName(key(word.as_bytes())).hash()),
+    );
     for (word, kind) in &program.typed_words {
-        *uses.entry(Phrase::Typed(key_in_context(word), *kind).hash()).or_default() += 1.0;
+        *uses
+            .entry(Phrase::Typed(key_in_context(word), *kind).hash())
+            .or_default() += 1.0;
     }
-    let damped = uses.into_iter().map(|(hash, uses)| (hash, uses.powf(DAMPING)));
-    damped.chain(once.into_iter().map(|hash| (hash, 1.0))).collect()
+    let damped = uses
+        .into_iter()
+        .map(|(hash, uses)| (hash, uses.powf(DAMPING)));
+    damped
+        .chain(once.into_iter().map(|hash| (hash, 1.0)))
+        .collect()
 }
 
 pub struct Counts {
@@ -91,7 +122,8 @@ pub struct Counts {
 
 impl Counts {
     pub fn of(programs: &[Program]) -> Self {
-        let (mut by_program, mut totals) = (HashMap::default(), HashMap::<u64, (f64, usize)>::default());
+        let (mut by_program, mut totals) =
+            (HashMap::default(), HashMap::<u64, (f64, usize)>::default());
         for program in programs {
             let weights = weights(program);
             for (&hash, weight) in &weights {
@@ -101,7 +133,8 @@ impl Counts {
             by_program.insert(program.name.clone(), weights);
         }
         let shared = totals.into_iter().filter(|(_, total)| total.1 > 1);
-        let mut totals = Vec::from_iter(shared.map(|(hash, (weight, programs))| (hash, weight, programs)));
+        let mut totals =
+            Vec::from_iter(shared.map(|(hash, (weight, programs))| (hash, weight, programs)));
         totals.sort_unstable_by_key(|total| total.0);
         Self { by_program, totals }
     }
@@ -124,7 +157,13 @@ pub fn numbered(usual: &[UsualName]) -> (String, Vec<(u64, u8)>) {
     let names = BTreeSet::from_iter(usual.iter().map(|usual| &usual.2));
     let entry = |(context, is_number, name): &UsualName| {
         let keys = context.each_ref().map(|text| key_in_context(text));
-        (Phrase::Named(keys, *is_number).hash(), names.range::<&String, _>(..=name).count() as u8)
+        (
+            Phrase::Named(keys, *is_number).hash(),
+            names.range::<&String, _>(..=name).count() as u8,
+        )
     };
-    (names.iter().map(|name| format!("{name}\n")).collect(), usual.iter().map(entry).collect())
+    (
+        names.iter().map(|name| format!("{name}\n")).collect(),
+        usual.iter().map(entry).collect(),
+    )
 }

@@ -32,7 +32,8 @@ pub enum Truth {
 
 impl TrueLine {
     fn truth(&self, bytes: Range<usize>) -> Truth {
-        let overlaps = |&[start, end]: &[usize; 2]| start < bytes.end && bytes.start < end && start < end;
+        let overlaps =
+            |&[start, end]: &[usize; 2]| start < bytes.end && bytes.start < end && start < end;
         if bytes.start < self.message {
             Truth::Header
         } else if self.values.iter().any(overlaps) {
@@ -44,7 +45,12 @@ impl TrueLine {
 }
 
 /// Lexes `text` and calls `visit`. Colours and escapes are removed first, and their line has no truth.
-pub fn lexed<T>(text: &[u8], lexer: &mut Lexer, scanner: &mut Scanner, visit: impl FnOnce(&Line<'_>, &Lexer, bool) -> T) -> T {
+pub fn lexed<T>(
+    text: &[u8],
+    lexer: &mut Lexer,
+    scanner: &mut Scanner,
+    visit: impl FnOnce(&Line<'_>, &Lexer, bool) -> T,
+) -> T {
     let (mut text, mut is_original) = (text.to_vec(), true);
     loop {
         let line = scanner.line(&text);
@@ -58,7 +64,10 @@ pub fn lexed<T>(text: &[u8], lexer: &mut Lexer, scanner: &mut Scanner, visit: im
 }
 
 pub fn bytes_of_tokens(line: &Line<'_>, lexer: &Lexer) -> impl Iterator<Item = Range<usize>> {
-    lexer.tokens.iter().map(|token| line.offset(token.span.start)..line.offset(token.span.end))
+    lexer
+        .tokens
+        .iter()
+        .map(|token| line.offset(token.span.start)..line.offset(token.span.end))
 }
 
 pub struct Learned {
@@ -74,32 +83,55 @@ impl Learned {
     /// Whether the atom of `entry` at `at` lies in brackets that are part of a value.
     pub fn is_in_value(&self, entry: usize, at: usize) -> bool {
         let atoms = Vec::from_iter(form::atoms(&self.summary.entries()[entry].form).take(at + 1));
-        let open = atoms.get(at).and_then(|own| atoms.iter().rposition(|atom| atom.depth < own.depth));
+        let open = atoms
+            .get(at)
+            .and_then(|own| atoms.iter().rposition(|atom| atom.depth < own.depth));
         open.is_some_and(|open| self.truths[entry].1.get(open) == Some(&Truth::Value))
     }
 
     pub fn of(log: &Log) -> Self {
-        let (mut summary, mut lexer, mut scanner) = (Summary::new(false), Lexer::default(), Scanner::default());
+        let (mut summary, mut lexer, mut scanner) =
+            (Summary::new(false), Lexer::default(), Scanner::default());
         let mut forms = Vec::new();
         for (number, known) in (0..).zip(&log.lines) {
-            lexed(known.text.as_bytes(), &mut lexer, &mut scanner, |line, lexer, is_original| {
-                summary.add_analysed(line, lexer, number);
-                let truths = bytes_of_tokens(line, lexer).map(|bytes| known.truth(bytes));
-                forms.push((lexer.form.clone(), Vec::from_iter(truths.filter(|_| is_original))));
-            });
+            lexed(
+                known.text.as_bytes(),
+                &mut lexer,
+                &mut scanner,
+                |line, lexer, is_original| {
+                    summary.add_analysed(line, lexer, number);
+                    let truths = bytes_of_tokens(line, lexer).map(|bytes| known.truth(bytes));
+                    forms.push((
+                        lexer.form.clone(),
+                        Vec::from_iter(truths.filter(|_| is_original)),
+                    ));
+                },
+            );
         }
         summary.settle(usize::MAX);
-        let entries = forms.iter().map(|(form, _)| summary.holder(form).unwrap_or(0)).collect();
+        let entries = forms
+            .iter()
+            .map(|(form, _)| summary.holder(form).unwrap_or(0))
+            .collect();
         let truths = summary.entries().iter().map(|entry| {
             let number = entry.tally.first_line as usize;
-            let mut own = form::atoms(&forms[number].0).zip(&forms[number].1).peekable();
+            let mut own = form::atoms(&forms[number].0)
+                .zip(&forms[number].1)
+                .peekable();
             let truths = form::atoms(&entry.form).map_while(|kept| {
                 let (atom, &truth) = own.next()?;
-                while kept.tag == Tag::FoldedSpan && own.next_if(|next| next.0.depth >= atom.depth).is_some() {}
+                while kept.tag == Tag::FoldedSpan
+                    && own.next_if(|next| next.0.depth >= atom.depth).is_some()
+                {}
                 Some(truth)
             });
             (log.lines[number].statement, truths.collect())
         });
-        Self { truths: truths.collect(), statements: log.lines.last().map_or(0, |last| last.statement + 1), entries, summary }
+        Self {
+            truths: truths.collect(),
+            statements: log.lines.last().map_or(0, |last| last.statement + 1),
+            entries,
+            summary,
+        }
     }
 }

@@ -30,7 +30,12 @@ fn read<T: DeserializeOwned>(path: &str) -> Result<Vec<T>> {
 }
 
 /// Calls `visit` with each of the `logs`, and a score whose counts leave out that log's program.
-fn each_log(programs: &str, logs: &str, fitted: &str, mut visit: impl FnMut(&Learned, Score<'_>) -> Result<()>) -> Result<()> {
+fn each_log(
+    programs: &str,
+    logs: &str,
+    fitted: &str,
+    mut visit: impl FnMut(&Learned, Score<'_>) -> Result<()>,
+) -> Result<()> {
     let counts = Counts::of(&read(programs)?);
     let trees = |question: Question| Path::new(fitted).join(format!("{}.trees", question.name()));
     // A question that is yet to be fitted has no trees.
@@ -42,7 +47,8 @@ fn each_log(programs: &str, logs: &str, fitted: &str, mut visit: impl FnMut(&Lea
             phrases: PhraseCounts::new(&phrases),
             forests: trees.each_ref().map(|bytes| Forest(bytes)),
         };
-        logs.iter().try_for_each(|log| visit(&Learned::of(log), score))?;
+        logs.iter()
+            .try_for_each(|log| visit(&Learned::of(log), score))?;
     }
     Ok(())
 }
@@ -54,13 +60,23 @@ fn main() -> Result<()> {
             let (list, mut counts) = counts::numbered(&read(names)?);
             counts.extend(Counts::of(&read(programs)?).without(""));
             fs::write(Path::new(fitted).join("names.txt"), list)?;
-            Ok(fs::write(Path::new(fitted).join("phrases.counts"), PhraseCounts::file(&counts))?)
+            Ok(fs::write(
+                Path::new(fitted).join("phrases.counts"),
+                PhraseCounts::file(&counts),
+            )?)
         }
         ["rows", name, programs, logs, fitted, out] => {
-            let question = Question::ALL.into_iter().find(|question| question.name() == name);
+            let question = Question::ALL
+                .into_iter()
+                .find(|question| question.name() == name);
             let mut table = recorder::Table::default();
             each_log(programs, logs, fitted, |log, score| {
-                let recorder = Recorder::new(question.context("no such question")?, score, log, &mut table);
+                let recorder = Recorder::new(
+                    question.context("no such question")?,
+                    score,
+                    log,
+                    &mut table,
+                );
                 generalise_by(&recorder, log.summary.entries(), None);
                 Ok(())
             })?;
@@ -68,9 +84,21 @@ fn main() -> Result<()> {
         }
         ["templates", programs, logs, fitted] => each_log(programs, logs, fitted, |log, score| {
             let found = generalise_by(&score, log.summary.entries(), None);
-            let texts: foldhash::HashMap<_, _> = found.templates.iter().map(|found| (found.id, &found.text)).collect();
-            let lines = Vec::from_iter(log.entries.iter().map(|&entry| texts[&found.assignments[entry]]));
-            Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&lines)?)?)
+            let texts: foldhash::HashMap<_, _> = found
+                .templates
+                .iter()
+                .map(|found| (found.id, &found.text))
+                .collect();
+            let lines = Vec::from_iter(
+                log.entries
+                    .iter()
+                    .map(|&entry| texts[&found.assignments[entry]]),
+            );
+            Ok(writeln!(
+                io::stdout(),
+                "{}",
+                serde_json::to_string(&lines)?
+            )?)
         }),
         _ => bail!("run `python -m train` instead"),
     }

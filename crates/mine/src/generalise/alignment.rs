@@ -29,8 +29,17 @@ fn weight(a: &Item, b: &Item, vocabulary: &Vocabulary<'_>) -> u16 {
 }
 
 /// Adds the heaviest common subsequence of `a` and `b`, which both start at `start`, to `shared`.
-fn align_middle(a: &[Item], b: &[Item], start: usize, vocabulary: &Vocabulary<'_>, shared: &mut Vec<[usize; 2]>) {
-    let (a, b) = (&a[..a.len().min(LONGEST_ALIGNED)], &b[..b.len().min(LONGEST_ALIGNED)]);
+fn align_middle(
+    a: &[Item],
+    b: &[Item],
+    start: usize,
+    vocabulary: &Vocabulary<'_>,
+    shared: &mut Vec<[usize; 2]>,
+) {
+    let (a, b) = (
+        &a[..a.len().min(LONGEST_ALIGNED)],
+        &b[..b.len().min(LONGEST_ALIGNED)],
+    );
     let width = b.len() + 1;
     let mut best = vec![0; (a.len() + 1) * width];
     for i in (0..a.len()).rev() {
@@ -68,13 +77,20 @@ impl<'i> Alignment<'i> {
         }
         shared.extend((1..=end).rev().map(|back| [a.len() - back, b.len() - back]));
         shared.retain(|&[at, _]| !a[at].is_value());
-        Self { sides: [a, b], shared }
+        Self {
+            sides: [a, b],
+            shared,
+        }
     }
 
     /// What stands before each shared anchor, and after the last.
     fn gaps(&self) -> impl Iterator<Item = Difference> {
         let mut starts = [0; 2];
-        let ends = self.shared.iter().copied().chain([self.sides.map(<[Item]>::len)]);
+        let ends = self
+            .shared
+            .iter()
+            .copied()
+            .chain([self.sides.map(<[Item]>::len)]);
         ends.map(move |ends| {
             let gap = Difference([0, 1].map(|side| starts[side]..ends[side]));
             starts = ends.map(|end| end + 1);
@@ -121,7 +137,11 @@ fn held_by(items: &[Item], vocabulary: &Vocabulary<'_>) -> u8 {
         true => held::WORD,
         false => item.held,
     };
-    items.iter().map(flags).reduce(|a, b| a | b).unwrap_or(held::NOTHING)
+    items
+        .iter()
+        .map(flags)
+        .reduce(|a, b| a | b)
+        .unwrap_or(held::NOTHING)
 }
 
 /// See [`Item::fillers`].

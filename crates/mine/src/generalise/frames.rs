@@ -84,6 +84,30 @@ impl Frame {
         self.items.iter().filter(|item| !item.is_value())
     }
 
+    /// Takes on `items`, whose anchors are those of its own at the places that `stay`.
+    pub fn widen(
+        &mut self,
+        items: Vec<Item>,
+        stay: impl Fn(usize) -> bool,
+        vocabulary: &mut Vocabulary<'_>,
+    ) {
+        let mut stays = Vec::with_capacity(self.items.len());
+        for (at, anchor) in self
+            .items
+            .iter()
+            .enumerate()
+            .filter(|(_, item)| !item.is_value())
+        {
+            stays.push(stay(at));
+            vocabulary[anchor.symbol].given_up += usize::from(!stay(at));
+        }
+        for member in &mut self.members {
+            let mut stays = stays.iter();
+            member.anchors.retain(|_| stays.next() == Some(&true));
+        }
+        self.items = items;
+    }
+
     fn order(&self, other: &Self) -> Ordering {
         self.symbols().cmp(other.symbols())
     }

@@ -75,9 +75,18 @@ impl Item {
     }
 }
 
+/// Whether the item at `at` is a word, and no key.
+pub(super) fn is_text(items: &[Item], at: usize, vocabulary: &Vocabulary<'_>) -> bool {
+    let next = Item::at(items, at + 1);
+    vocabulary[items[at].symbol].is_word()
+        && (next.spaced || !vocabulary[next.symbol].is_sign(b"="))
+}
+
 /// Where the opened group that begins at `at` ends.
 pub(super) fn close_of(items: &[Item], at: usize) -> usize {
-    let inside = items[at + 1..].iter().take_while(|item| item.depth > items[at].depth);
+    let inside = items[at + 1..]
+        .iter()
+        .take_while(|item| item.depth > items[at].depth);
     at + 1 + inside.count()
 }
 
@@ -107,7 +116,8 @@ fn value_len(atoms: &[Atom<'_>], at: usize) -> Option<usize> {
         // Typographic quotes are plain signs to the lexer.
         [open, rest @ ..] if open.is_punct("‘".as_bytes()) || open.is_punct("“".as_bytes()) => {
             let closes = |atom: &Atom<'_>| {
-                atom.depth == open.depth && ["’", "”"].iter().any(|sign| atom.is_punct(sign.as_bytes()))
+                atom.depth == open.depth
+                    && ["’", "”"].iter().any(|sign| atom.is_punct(sign.as_bytes()))
             };
             let mut within = rest.iter().take_while(|atom| atom.depth >= open.depth);
             within.position(closes).map(|close| close + 2)
@@ -136,10 +146,16 @@ fn held_by(atoms: &[Atom<'_>], first: usize, is_number: &impl Fn(usize) -> bool)
 
 /// The symbol of a whole `group`. An outcome, as in `job 5 [FAILED]`, tells it from others. So do
 /// its first words in a message that has no others.
-fn group_symbol<'a>(group: &[Atom<'a>], has_words: bool, vocabulary: &mut Vocabulary<'a>) -> SymbolId {
+fn group_symbol<'a>(
+    group: &[Atom<'a>],
+    has_words: bool,
+    vocabulary: &mut Vocabulary<'a>,
+) -> SymbolId {
     let mut mark = 1;
     let mut is_failure = false;
-    let words = group.iter().filter(|atom| atom.tag.is_word() && !is_unit(atom));
+    let words = group
+        .iter()
+        .filter(|atom| atom.tag.is_word() && !is_unit(atom));
     for (count, word) in words.enumerate() {
         let id = vocabulary.id(Sort::Word, word.text, 0);
         vocabulary[id].in_groups += 1;
@@ -167,7 +183,9 @@ pub(super) fn items<'a>(
     is_number: impl Fn(usize) -> bool,
     vocabulary: &mut Vocabulary<'a>,
 ) -> Vec<Item> {
-    let has_words = atoms.iter().any(|atom| atom.depth == 0 && atom.tag.is_word());
+    let has_words = atoms
+        .iter()
+        .any(|atom| atom.depth == 0 && atom.tag.is_word());
     let (mut items, mut at) = (Vec::<Item>::with_capacity(atoms.len()), 0);
     while let Some(atom) = atoms.get(at) {
         let mut item = Item {
@@ -177,7 +195,8 @@ pub(super) fn items<'a>(
             ..Item::EDGE
         };
         if let Some(len) = value_len(atoms, at) {
-            (item.symbol, item.held) = (VALUE_SYMBOL, held_by(&atoms[at..at + len], at, &is_number));
+            (item.symbol, item.held) =
+                (VALUE_SYMBOL, held_by(&atoms[at..at + len], at, &is_number));
             at += len;
             if matches!(&items[..], [.., value, sign] if value.is_value() && links(sign, atom, vocabulary))
             {

@@ -44,7 +44,9 @@ pub(super) fn merge(
         };
         let entries = |frame: usize| {
             let members = frames[frame].members.iter();
-            members.map(|member| messages[member.message].uses[0].number).collect()
+            members
+                .map(|member| messages[member.message].uses[0].number)
+                .collect()
         };
         let odds = judge.odds(&Candidates {
             question: Question::Pair,
@@ -52,7 +54,11 @@ pub(super) fn merge(
             describe: &|pair, row| features.describe(pairs[pair].map(|frame| &frames[frame]), row),
             subject: &|pair| Subject::Pair(pairs[pair].map(entries)),
         });
-        let mut hopeful: Vec<_> = odds.into_iter().zip(pairs).filter(|pair| pair.0 > HOPELESS).collect();
+        let mut hopeful: Vec<_> = odds
+            .into_iter()
+            .zip(pairs)
+            .filter(|pair| pair.0 > HOPELESS)
+            .collect();
         hopeful.sort_unstable_by_key(|&(odds, pair)| (Reverse(odds), pair));
         let widenings = choose(&hopeful, frames, vocabulary);
         if widenings.iter().all(Option::is_none) {
@@ -64,7 +70,11 @@ pub(super) fn merge(
         }
         for (frame, widening) in frames.iter_mut().zip(widenings) {
             if let Some(widening) = widening {
-                widen(frame, widening, vocabulary);
+                frame.widen(
+                    widening.items,
+                    |at| widening.kept.binary_search(&at).is_ok(),
+                    vocabulary,
+                );
             }
         }
         frames::unite(frames);
@@ -72,9 +82,13 @@ pub(super) fn merge(
 }
 
 /// What each frame becomes. It joins a further pair only if that makes the same of it.
-fn choose(pairs: &[(Odds, [usize; 2])], frames: &[Frame], vocabulary: &Vocabulary<'_>) -> Vec<Option<Widening>> {
+fn choose(
+    pairs: &[(Odds, [usize; 2])],
+    frames: &[Frame],
+    vocabulary: &Vocabulary<'_>,
+) -> Vec<Option<Widening>> {
     let mut widenings: Vec<Option<Widening>> = frames.iter().map(|_| None).collect();
-    for &(odds, pair) in pairs.iter().take_while(|pair| pair.0 > -NAT) {
+    for &(odds, pair) in pairs.iter().take_while(|pair| pair.0 > 0) {
         if pair.iter().all(|&frame| widenings[frame].is_some()) {
             continue;
         }
@@ -85,7 +99,8 @@ fn choose(pairs: &[(Odds, [usize; 2])], frames: &[Frame], vocabulary: &Vocabular
         }
         let merged = alignment.merged(0, vocabulary);
         let symbol = |item: &Item| item.symbol;
-        let agrees = |known: &Widening| known.items.iter().map(symbol).eq(merged.iter().map(symbol));
+        let agrees =
+            |known: &Widening| known.items.iter().map(symbol).eq(merged.iter().map(symbol));
         if pair.iter().flat_map(|&frame| &widenings[frame]).all(agrees) {
             for side in 0..2 {
                 widenings[pair[side]].get_or_insert_with(|| Widening {
@@ -96,19 +111,4 @@ fn choose(pairs: &[(Odds, [usize; 2])], frames: &[Frame], vocabulary: &Vocabular
         }
     }
     widenings
-}
-
-fn widen(frame: &mut Frame, widening: Widening, vocabulary: &mut Vocabulary<'_>) {
-    let anchors = frame.items.iter().enumerate().filter(|(_, item)| !item.is_value());
-    let stays = |(at, item): (usize, &Item)| {
-        let stays = widening.kept.binary_search(&at).is_ok();
-        vocabulary[item.symbol].given_up += usize::from(!stays);
-        stays
-    };
-    let stay: Vec<bool> = anchors.map(stays).collect();
-    for member in &mut frame.members {
-        let mut stay = stay.iter();
-        member.anchors.retain(|_| stay.next() == Some(&true));
-    }
-    frame.items = widening.items;
 }

@@ -13,6 +13,7 @@ mod alignment;
 mod cost;
 pub mod counting;
 mod frames;
+mod free_text;
 mod gaps;
 mod items;
 mod measure;
@@ -40,9 +41,9 @@ use crate::matcher;
 use crate::matcher::{Captures, Fit, Matcher};
 use crate::score::{FITTED, Judge};
 use crate::summary::Entry;
+use crate::template::{Element, Field, Piece, Template};
 pub(crate) use cost::is_ominous_word;
 use message::{Message, Use};
-use crate::template::{Element, Field, Piece, Template};
 
 /// All that is learned from a summary.
 pub struct Generalised {
@@ -60,7 +61,11 @@ pub fn generalise(entries: &[Entry], format: Option<&HeaderFormat>) -> Generalis
 }
 
 /// The same, with the odds that `judge` gives.
-pub fn generalise_by(judge: &dyn Judge, entries: &[Entry], format: Option<&HeaderFormat>) -> Generalised {
+pub fn generalise_by(
+    judge: &dyn Judge,
+    entries: &[Entry],
+    format: Option<&HeaderFormat>,
+) -> Generalised {
     let header = match format {
         Some(_) => Header::default(),
         None => Header::discover(entries, judge),

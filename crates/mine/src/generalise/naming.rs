@@ -32,11 +32,18 @@ fn is_sign(element: &Element, signs: &[u8]) -> bool {
 
 /// Whether `word` can say what a value is: programs call arguments by it, or it is none of theirs.
 fn is_noun(word: &[u8]) -> bool {
-    let [as_name, as_text] = [Phrase::AsName, Phrase::InPrograms].map(|phrase| FITTED.phrases.of(phrase(key(word))));
-    let is_rare = as_text <= 2 * PhraseCounts::DOUBLING && !cues::is_verb(word) && word.iter().all(|&byte| byte.is_ascii_alphabetic() || byte == b'_');
+    let [as_name, as_text] =
+        [Phrase::AsName, Phrase::InPrograms].map(|phrase| FITTED.phrases.of(phrase(key(word))));
+    let is_rare = as_text <= 2 * PhraseCounts::DOUBLING
+        && !cues::is_verb(word)
+        && word
+            .iter()
+            .all(|&byte| byte.is_ascii_alphabetic() || byte == b'_');
     word.len() > 1 + usize::from(as_name == 0)
         && !cues::is(word, cues::FUNCTION | cues::EVENT | cues::DURATION_UNIT)
-        && (is_rare || as_name > 0 && as_name + 2 * PhraseCounts::DOUBLING >= as_text || cues::is(word, cues::NAMING))
+        && (is_rare
+            || as_name > 0 && as_name + 2 * PhraseCounts::DOUBLING >= as_text
+            || cues::is(word, cues::NAMING))
 }
 
 /// The name of the variable at `at` if it is part of `"GET <*> <*>" <*> <*> "<*>" "<*>"`.
@@ -89,18 +96,29 @@ struct Context<'e> {
 
 impl<'e> Context<'e> {
     fn of(elements: &'e [Element], at: usize) -> Self {
-        let mut before = elements[..at].iter().rev().filter(|element| !is_sign(element, b"\"'`[(<{#/"));
-        let after = elements[at + 1..].iter().find(|element| !is_sign(element, b"\"'`])>}"));
+        let mut before = elements[..at]
+            .iter()
+            .rev()
+            .filter(|element| !is_sign(element, b"\"'`[(<{#/"));
+        let after = elements[at + 1..]
+            .iter()
+            .find(|element| !is_sign(element, b"\"'`])>}"));
         Self {
             before: [(); 3].map(|()| before.next()),
             after,
-            is_attached: at > 1 && elements[at].spacing == Spacing::Never && elements[at - 1].spacing == Spacing::Never && elements[at - 2].constant().is_none(),
+            is_attached: at > 1
+                && elements[at].spacing == Spacing::Never
+                && elements[at - 1].spacing == Spacing::Never
+                && elements[at - 2].constant().is_none(),
         }
     }
 
     fn key(&self) -> Option<&'e [u8]> {
         match self.before[0]? {
-            Element { piece: Piece::Constant(Tag::Key, key), .. } => Some(key),
+            Element {
+                piece: Piece::Constant(Tag::Key, key),
+                ..
+            } => Some(key),
             sign if is_sign(sign, b"=") => word(self.before[1]?),
             _ => None,
         }
@@ -113,14 +131,24 @@ impl<'e> Context<'e> {
     fn noun(&self) -> Option<&'e [u8]> {
         let noun = word(self.before[usize::from(self.has_colon())]?)?;
         // A compound before a colon is the name of a setting.
-        let is_label = self.has_colon() && noun.iter().skip(1).any(|&byte| byte == b'_' || byte.is_ascii_uppercase());
+        let is_label = self.has_colon()
+            && noun
+                .iter()
+                .skip(1)
+                .any(|&byte| byte == b'_' || byte.is_ascii_uppercase());
         (is_label || is_noun(noun)).then_some(noun)
     }
 
     /// The keys of the two items before, the nearer one last, and of the one after.
     fn keys(&self) -> [Key; 3] {
-        let key_of = |element: Option<&Element>| element.map_or(EDGE, |element| element.constant().map_or(HOLE, key));
-        [key_of(self.before[1]), key_of(self.before[0]), key_of(self.after)]
+        let key_of = |element: Option<&Element>| {
+            element.map_or(EDGE, |element| element.constant().map_or(HOLE, key))
+        };
+        [
+            key_of(self.before[1]),
+            key_of(self.before[0]),
+            key_of(self.after),
+        ]
     }
 
     /// What programmers call a number or another value here, by the narrowest context that tells.
@@ -128,9 +156,18 @@ impl<'e> Context<'e> {
         static LIST: LazyLock<Vec<&str>> = LazyLock::new(|| NAMES.lines().collect());
         (!self.is_attached).then_some(())?;
         let [far, near, after] = self.keys();
-        let contexts = [[far, near, after], [far, near, ANY], [ANY, near, after], [ANY, near, ANY], [ANY, ANY, after]];
+        let contexts = [
+            [far, near, after],
+            [far, near, ANY],
+            [ANY, near, after],
+            [ANY, near, ANY],
+            [ANY, ANY, after],
+        ];
         contexts.into_iter().find_map(|context| {
-            let number = FITTED.phrases.of(Phrase::Named(context, is_number)).checked_sub(1)?;
+            let number = FITTED
+                .phrases
+                .of(Phrase::Named(context, is_number))
+                .checked_sub(1)?;
             LIST.get(usize::from(number)).copied()
         })
     }
@@ -160,7 +197,11 @@ fn is_number(kind: Kind) -> bool {
 /// The names that the variable at `at` may have, the best first. The last fits any type.
 fn claims(elements: &[Element], at: usize) -> Vec<Claim> {
     let (context, any) = (Context::of(elements, at), |_| true);
-    let claim = |name: &[u8], fits, strength| Claim { name: identifier(name), fits, strength };
+    let claim = |name: &[u8], fits, strength| Claim {
+        name: identifier(name),
+        fits,
+        strength,
+    };
     let by_format = in_access_line(elements, at).or_else(|| in_position(elements, at));
     if let Some(name) = by_format.map(str::as_bytes).or(context.key()) {
         return vec![claim(name, any, 3000)];
@@ -171,16 +212,30 @@ fn claims(elements: &[Element], at: usize) -> Vec<Claim> {
         return vec![claim(name, any, 2000)];
     }
     let mut claims = Vec::new();
-    let counted = after.filter(|word| word.ends_with(b"s") && (is_noun(word) || is_noun(&word[..word.len() - 1])));
+    let counted = after
+        .filter(|word| word.ends_with(b"s") && (is_noun(word) || is_noun(&word[..word.len() - 1])));
     claims.extend(counted.map(|word| claim(word, is_number, 1000)));
     let before = context.keys()[1];
     for (kind, fits) in Kind::ALL[Kind::Duration as usize..].iter().zip(TYPED) {
-        let counts = [Phrase::Typed(before, *kind), Phrase::Run(&[before, HOLE])].map(|phrase| i32::from(FITTED.phrases.of(phrase)));
-        let strength = if counts[0] > 0 { 500 + counts[0] - counts[1] } else { 1 };
+        let counts = [Phrase::Typed(before, *kind), Phrase::Run(&[before, HOLE])]
+            .map(|phrase| i32::from(FITTED.phrases.of(phrase)));
+        let strength = if counts[0] > 0 {
+            500 + counts[0] - counts[1]
+        } else {
+            1
+        };
         claims.push(claim(kind.name().as_bytes(), fits, strength));
     }
-    claims.push(claim(context.usual_name(true).unwrap_or("number").as_bytes(), is_number, 0));
-    claims.push(claim(context.usual_name(false).unwrap_or("value").as_bytes(), any, 0));
+    claims.push(claim(
+        context.usual_name(true).unwrap_or("number").as_bytes(),
+        is_number,
+        0,
+    ));
+    claims.push(claim(
+        context.usual_name(false).unwrap_or("value").as_bytes(),
+        any,
+        0,
+    ));
     claims
 }
 
@@ -196,9 +251,20 @@ pub(super) fn names(elements: &[Element], kind: impl Fn(usize) -> Kind) -> Vec<S
     for at in (0..elements.len()).filter(|&at| elements[at].constant().is_none()) {
         let mut own = claims(elements, at);
         if may_be_port(elements, at) && own[0].strength < 2000 {
-            let fits = if kind(at - 2) == Kind::Ip { is_number } else { |_| false };
+            let fits = if kind(at - 2) == Kind::Ip {
+                is_number
+            } else {
+                |_| false
+            };
             own.retain(|claim| claim.strength == 0);
-            own.insert(0, Claim { name: "port".to_owned(), fits, strength: 1000 });
+            own.insert(
+                0,
+                Claim {
+                    name: "port".to_owned(),
+                    fits,
+                    strength: 1000,
+                },
+            );
         }
         all.push((at, own));
     }
@@ -211,10 +277,15 @@ pub(super) fn names(elements: &[Element], kind: impl Fn(usize) -> Kind) -> Vec<S
             }
         }
     }
-    rivals.values_mut().for_each(|rivals| rivals.sort_unstable());
+    rivals
+        .values_mut()
+        .for_each(|rivals| rivals.sort_unstable());
     let mut names = vec![String::new(); elements.len()];
     for (at, claims) in &all {
-        let claim = claims.iter().find(|claim| (claim.fits)(kind(*at))).expect("the last claim fits");
+        let claim = claims
+            .iter()
+            .find(|claim| (claim.fits)(kind(*at)))
+            .expect("the last claim fits");
         names[*at] = match rivals[&*claim.name].iter().position(|rival| rival.1 == *at) {
             Some(rank @ 1..) => format!("{}_{}", claim.name, rank + 1),
             _ => claim.name.clone(),

@@ -24,7 +24,10 @@ impl Outline {
         let bits = |bits: u128, symbol: SymbolId| bits | 1 << (mix(0, symbol.into()) % 128);
         let is_word = |item: &&Item| vocabulary[item.symbol].sort == Sort::Word;
         let words = || frame.items.iter().filter(is_word);
-        let constants: Vec<SymbolId> = words().filter(|item| item.grade < EVEN).map(|item| item.symbol).collect();
+        let constants: Vec<SymbolId> = words()
+            .filter(|item| item.grade < EVEN)
+            .map(|item| item.symbol)
+            .collect();
         let mut plainest = [(u8::MAX, 0); 2];
         for item in words() {
             plainest[1] = plainest[1].min((item.grade, item.symbol));
@@ -46,14 +49,18 @@ impl Outline {
     }
 
     fn is_near(&self, other: &Self) -> bool {
-        let share_words = self.word_bits & other.word_bits != 0 || self.word_bits | other.word_bits == 0;
+        let share_words =
+            self.word_bits & other.word_bits != 0 || self.word_bits | other.word_bits == 0;
         share_words && (self.is_much_in(other) || other.is_much_in(self))
     }
 }
 
 /// Pairs of which at least one frame is open, in order. `frames` are sorted by their symbols.
 pub(super) fn neighbours(frames: &[Frame], vocabulary: &Vocabulary<'_>) -> Vec<[usize; 2]> {
-    let outlines: Vec<Outline> = frames.iter().map(|frame| Outline::of(frame, vocabulary)).collect();
+    let outlines: Vec<Outline> = frames
+        .iter()
+        .map(|frame| Outline::of(frame, vocabulary))
+        .collect();
     let mut order: Vec<usize> = (0..frames.len()).collect();
     let mut pairs = Vec::new();
     let mut add = |order: &[usize]| {

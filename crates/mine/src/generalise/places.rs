@@ -52,12 +52,19 @@ impl Grades {
 
     fn mean(self) -> u8 {
         // Most counts are that small, and dividing is slow.
-        (if self.count < 2 { self.sum } else { self.sum / self.count }) as u8
+        (if self.count < 2 {
+            self.sum
+        } else {
+            self.sum / self.count
+        }) as u8
     }
 
     /// The mean of the others, if one was `grade`.
     fn mean_without(self, grade: u8) -> u8 {
-        let (sum, count) = (self.sum - u32::from(grade), self.count - u32::from(grade != UNGRADED));
+        let (sum, count) = (
+            self.sum - u32::from(grade),
+            self.count - u32::from(grade != UNGRADED),
+        );
         Self { sum, count }.mean()
     }
 }
@@ -117,7 +124,9 @@ impl Places {
     /// Items are numbered through all `messages`.
     pub fn of(messages: &[&[Item]], vocabulary: &Vocabulary<'_>) -> Self {
         let mut hashes = Vec::new();
-        messages.iter().for_each(|items| place_hashes(items, &mut hashes));
+        messages
+            .iter()
+            .for_each(|items| place_hashes(items, &mut hashes));
         let items = || messages.iter().copied().flatten();
         let mut places = HashMap::with_capacity_and_hasher(hashes.len(), Default::default());
         let mut fillings = HashMap::default();
@@ -129,7 +138,8 @@ impl Places {
                 let next = table.fillings.len() as u32;
                 // Most places have one symbol, which then needs no second look-up.
                 let fresh = [table.places.len() as u32, item.symbol, next];
-                let [place, first_symbol, first_filling] = *places.entry(hashes[way]).or_insert(fresh);
+                let [place, first_symbol, first_filling] =
+                    *places.entry(hashes[way]).or_insert(fresh);
                 let filling = match item.symbol == first_symbol {
                     true => first_filling,
                     false => *fillings.entry((place, item.symbol)).or_insert(next),
@@ -150,14 +160,17 @@ impl Places {
     }
 
     fn find_pairs(&mut self, messages: &[&[Item]]) {
-        let mut numbers = HashMap::with_capacity_and_hasher(self.pair_before.capacity(), Default::default());
+        let mut numbers =
+            HashMap::with_capacity_and_hasher(self.pair_before.capacity(), Default::default());
         for items in messages.iter().filter(|items| !items.is_empty()) {
             self.pair_before.push(0);
             for pair in items.windows(2) {
-                let number = *numbers.entry([pair[0].symbol, pair[1].symbol]).or_insert_with(|| {
-                    self.pairs.push(Default::default());
-                    self.pairs.len() as u32 - 1
-                });
+                let number = *numbers
+                    .entry([pair[0].symbol, pair[1].symbol])
+                    .or_insert_with(|| {
+                        self.pairs.push(Default::default());
+                        self.pairs.len() as u32 - 1
+                    });
                 self.pairs[number as usize].0 += 1;
                 self.pair_before.push(number);
             }
@@ -184,18 +197,28 @@ impl Places {
         for (symbol, place) in self.tables[2].contests() {
             contests[symbol as usize].push(place);
         }
-        contests.iter_mut().for_each(|places| places.sort_unstable());
+        contests
+            .iter_mut()
+            .for_each(|places| places.sort_unstable());
         contests
     }
 
     /// Takes in the grades that the items of `messages` now have.
     pub fn set_grades(&mut self, messages: &[&[Item]]) {
         let none = Grades::default();
-        self.spreads.iter_mut().for_each(|spread| spread.grades = none);
+        self.spreads
+            .iter_mut()
+            .for_each(|spread| spread.grades = none);
         self.pairs.iter_mut().for_each(|pair| pair.1 = none);
         for table in &mut self.tables {
-            table.fillings.iter_mut().for_each(|filling| filling.grades = none);
-            table.places.iter_mut().for_each(|place| place.grades = none);
+            table
+                .fillings
+                .iter_mut()
+                .for_each(|filling| filling.grades = none);
+            table
+                .places
+                .iter_mut()
+                .for_each(|place| place.grades = none);
             for (item, &filling) in messages.iter().copied().flatten().zip(&table.filling_of) {
                 table.fillings[filling as usize].grades.add(item.grade);
             }
@@ -223,7 +246,14 @@ impl Places {
     }
 
     /// Describes the item at `at` of `items`, which is item `number` of the log.
-    pub fn describe(&self, items: &[Item], at: usize, number: usize, vocabulary: &Vocabulary<'_>, row: &mut Row) {
+    pub fn describe(
+        &self,
+        items: &[Item],
+        at: usize,
+        number: usize,
+        vocabulary: &Vocabulary<'_>,
+        row: &mut Row,
+    ) {
         let symbol = items[at].symbol;
         for (way, table) in WAYS.into_iter().zip(&self.tables) {
             let (filling, place) = table.of(number);
@@ -236,7 +266,8 @@ impl Places {
             row.put("how like values the alternatives are", grade);
         }
         // Free text fans out at its first word, and each of its later words is then alone in its place.
-        let earlier = (1..=at.saturating_sub(1).min(REACH)).map(|back| (self.tables[0].of(number - back).1.symbols, back));
+        let earlier = (1..=at.saturating_sub(1).min(REACH))
+            .map(|back| (self.tables[0].of(number - back).1.symbols, back));
         let (crowd, distance) = earlier.max().unwrap_or_default();
         row.about("the widest fork before");
         row.count("alternatives", crowd as usize);
@@ -246,20 +277,35 @@ impl Places {
         row.about("elsewhere in the log");
         row.count("messages with the word", spread.uses as usize);
         row.count("places of the word", spread.places as usize);
-        row.count("places that it shares with values", spread.places_of_values as usize);
+        row.count(
+            "places that it shares with values",
+            spread.places_of_values as usize,
+        );
         row.count("places where it has alternatives", spread.contests as usize);
         row.count("brackets that hold it", vocabulary[symbol].in_groups);
-        row.count("merges that took it for a value", vocabulary[symbol].given_up);
+        row.count(
+            "merges that took it for a value",
+            vocabulary[symbol].given_up,
+        );
         let own = self.tables[BETWEEN].of(number).0.grades.mean();
         row.put("how like a value it is", spread.grades.mean_without(own));
         for (topic, ahead) in [("with the item before", 0), ("with the item after", 1)] {
-            let symbols = [(at + ahead).wrapping_sub(1), at + ahead].map(|at| Item::at(items, at).symbol);
+            let symbols =
+                [(at + ahead).wrapping_sub(1), at + ahead].map(|at| Item::at(items, at).symbol);
             let (uses, grades) = self.pairs[self.pair_before[number + ahead] as usize];
             let uses_of = |symbol: SymbolId| self.spreads[symbol as usize].uses as usize;
             row.about(topic);
             row.count("messages that have both", uses as usize);
-            row.share("share of the first's uses", uses as usize, uses_of(symbols[0]));
-            row.share("share of the second's uses", uses as usize, uses_of(symbols[1]));
+            row.share(
+                "share of the first's uses",
+                uses as usize,
+                uses_of(symbols[0]),
+            );
+            row.share(
+                "share of the second's uses",
+                uses as usize,
+                uses_of(symbols[1]),
+            );
             row.put("how like a value both are", grades.mean());
         }
     }
@@ -284,7 +330,12 @@ impl Table {
             known.symbols += 1;
             known.has_value |= item.is_value();
             known.programs.add(programs(item.symbol, vocabulary));
-            self.fillings.push(Filling { place, symbol: item.symbol, uses: 0, grades: Grades::default() });
+            self.fillings.push(Filling {
+                place,
+                symbol: item.symbol,
+                uses: 0,
+                grades: Grades::default(),
+            });
         }
         self.fillings[filling as usize].uses += 1;
         self.filling_of.push(filling);

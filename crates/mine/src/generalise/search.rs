@@ -3,7 +3,7 @@
 use super::frames::{self, Origin};
 use super::message::Message;
 use super::vocabulary::Vocabulary;
-use super::{cost, gaps, merge, spans, words};
+use super::{cost, free_text, gaps, merge, spans, words};
 use crate::matcher::{self, Captures, Fit};
 use crate::score::Judge;
 use crate::template::Element;
@@ -16,14 +16,26 @@ const SAMPLE: usize = 1024;
 const CROWD: usize = SAMPLE / 8;
 
 /// Each pattern, with the number of its messages.
-fn search(messages: &[Message<'_>], judge: &dyn Judge) -> impl Iterator<Item = (Vec<Element>, usize)> + use<> {
+fn search(
+    messages: &[Message<'_>],
+    judge: &dyn Judge,
+) -> impl Iterator<Item = (Vec<Element>, usize)> + use<> {
     let mut vocabulary = Vocabulary::new(judge.phrases());
     let mut frames = frames::frames(messages, &mut vocabulary);
+    free_text::fold(&mut frames, &mut vocabulary);
     let contests = words::grade_words(&mut frames, messages, &vocabulary, judge).contests();
     merge::merge(&mut frames, messages, &contests, &mut vocabulary, judge);
     let patterns = frames.iter().map(|frame| gaps::pattern(frame, messages));
-    let patterns = spans::widen(&frames, patterns.collect(), messages, &mut vocabulary, judge);
-    patterns.into_iter().zip(frames.into_iter().map(|frame| frame.members.len()))
+    let patterns = spans::widen(
+        &frames,
+        patterns.collect(),
+        messages,
+        &mut vocabulary,
+        judge,
+    );
+    patterns
+        .into_iter()
+        .zip(frames.into_iter().map(|frame| frame.members.len()))
 }
 
 /// A pattern for each of `messages`. Where a sample shows a crowd, the search passes over the rest
@@ -32,7 +44,11 @@ pub(super) fn patterns(messages: &[Message<'_>], judge: &dyn Judge) -> Vec<Vec<E
     let (stride, mut crowds) = (messages.len() / SAMPLE, Vec::new());
     if messages.len() > MANY {
         let sample: Vec<_> = messages.iter().step_by(stride).cloned().collect();
-        crowds.extend(search(&sample, judge).filter(|found| found.1 >= CROWD).map(|found| found.0));
+        crowds.extend(
+            search(&sample, judge)
+                .filter(|found| found.1 >= CROWD)
+                .map(|found| found.0),
+        );
     }
     if crowds.is_empty() {
         return search(messages, judge).map(|found| found.0).collect();
@@ -41,10 +57,16 @@ pub(super) fn patterns(messages: &[Message<'_>], judge: &dyn Judge) -> Vec<Vec<E
     let mut is_in = |crowd: &[Element], message: &Message<'_>| {
         matcher::matches(crowd, &message.atoms, Fit::Exact, &mut captures)
             && (cost::has_failure(crowd.iter().filter_map(Element::constant))
-                || !Origin::of(message).is_severe() && !cost::has_failure(message.atoms.iter().map(|atom| atom.text)))
+                || !Origin::of(message).is_severe()
+                    && !cost::has_failure(message.atoms.iter().map(|atom| atom.text)))
     };
     let numbered = messages.iter().enumerate();
-    let rest = numbered.filter(|&(number, message)| number % stride == 0 || !crowds.iter().any(|crowd| is_in(crowd, message)));
+    let rest = numbered.filter(|&(number, message)| {
+        number % stride == 0 || !crowds.iter().any(|crowd| is_in(crowd, message))
+    });
     let rest: Vec<_> = rest.map(|(_, message)| message.clone()).collect();
-    search(&rest, judge).map(|found| found.0).chain(crowds).collect()
+    search(&rest, judge)
+        .map(|found| found.0)
+        .chain(crowds)
+        .collect()
 }

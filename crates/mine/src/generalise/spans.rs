@@ -32,15 +32,22 @@ struct Reading {
 /// The token that all `messages` have in the slot at their atom, if it reads as a word.
 fn fixed_token<'a>(message: &Message<'a>, atom: usize) -> Option<&'a [u8]> {
     let slot = slots_before(&message.atoms, atom);
-    let mut tokens = message.uses.iter().map(|used| match &used.entry.slots.values.terms()[used.header_slots + slot] {
-        Term::Constant(text) if message.atoms[atom].text.is_empty() => Some(&**text),
-        _ => None,
+    let mut tokens = message.uses.iter().map(|used| {
+        match &used.entry.slots.values.terms()[used.header_slots + slot] {
+            Term::Constant(text) if message.atoms[atom].text.is_empty() => Some(&**text),
+            _ => None,
+        }
     });
     let first = tokens.next()??;
     tokens.all(|token| token == Some(first)).then_some(first)
 }
 
-fn read<'a>(frame: &Frame, pattern: &Pattern, messages: &[Message<'a>], vocabulary: &mut Vocabulary<'a>) -> Reading {
+fn read<'a>(
+    frame: &Frame,
+    pattern: &Pattern,
+    messages: &[Message<'a>],
+    vocabulary: &mut Vocabulary<'a>,
+) -> Reading {
     let (elements, mut captures) = (&pattern.elements, Captures::new());
     let first = &messages[frame.members[0].message];
     matcher::matches(elements, &first.atoms, Fit::Exact, &mut captures);
@@ -55,13 +62,28 @@ fn read<'a>(frame: &Frame, pattern: &Pattern, messages: &[Message<'a>], vocabula
             },
             _ => (first.atoms[range.start].tag, first.atoms[range.start].text),
         };
-        Atom { tag, text, spaced: own.is_none_or(|own| own.spaced), depth: element.depth }
+        Atom {
+            tag,
+            text,
+            spaced: own.is_none_or(|own| own.spaced),
+            depth: element.depth,
+        }
     };
-    let mut atoms: Vec<Atom<'a>> = elements.iter().zip(&captures).enumerate().map(atom).collect();
-    let is_token = |at: usize, atom: &Atom<'_>| atom.tag == Tag::Word && elements[at].constant().is_none();
+    let mut atoms: Vec<Atom<'a>> = elements
+        .iter()
+        .zip(&captures)
+        .enumerate()
+        .map(atom)
+        .collect();
+    let is_token =
+        |at: usize, atom: &Atom<'_>| atom.tag == Tag::Word && elements[at].constant().is_none();
     let mut others = Captures::new();
     for member in &frame.members[1..] {
-        if !atoms.iter().enumerate().any(|(at, atom)| is_token(at, atom)) {
+        if !atoms
+            .iter()
+            .enumerate()
+            .any(|(at, atom)| is_token(at, atom))
+        {
             break;
         }
         let message = &messages[member.message];
@@ -76,7 +98,10 @@ fn read<'a>(frame: &Frame, pattern: &Pattern, messages: &[Message<'a>], vocabula
     let mut items = items(&atoms, Groups::Opened, is_number, vocabulary);
     let mut anchors = pattern.anchors.iter().zip(frame.anchors()).peekable();
     for item in &mut items {
-        while anchors.next_if(|anchor| *anchor.0 < item.start.into()).is_some() {}
+        while anchors
+            .next_if(|anchor| *anchor.0 < item.start.into())
+            .is_some()
+        {}
         if let Some((_, anchor)) = anchors.next_if(|anchor| *anchor.0 == usize::from(item.start)) {
             item.grade = anchor.grade;
         }
@@ -84,7 +109,13 @@ fn read<'a>(frame: &Frame, pattern: &Pattern, messages: &[Message<'a>], vocabula
     Reading { items, captures }
 }
 
-fn describe_group(items: &[Item], at: usize, is_open: bool, vocabulary: &Vocabulary<'_>, row: &mut Row) {
+fn describe_group(
+    items: &[Item],
+    at: usize,
+    is_open: bool,
+    vocabulary: &Vocabulary<'_>,
+    row: &mut Row,
+) {
     let around = (0..at).rfind(|&open| items[open].depth < items[at].depth);
     let open = if is_open { Some(at) } else { around };
     let inside = open.map_or(&[][..], |open| &items[open + 1..close_of(items, open)]);
@@ -98,14 +129,30 @@ fn describe_group(items: &[Item], at: usize, is_open: bool, vocabulary: &Vocabul
     row.about("the group");
     row.put("depth", items[at].depth);
     row.put("bracket", class_at(open));
-    row.put("follows a space", open.is_some_and(|open| items[open].spaced));
-    row.put("how like a value", open.map_or(UNGRADED, |open| items[open].grade));
+    row.put(
+        "follows a space",
+        open.is_some_and(|open| items[open].spaced),
+    );
+    row.put(
+        "how like a value",
+        open.map_or(UNGRADED, |open| items[open].grade),
+    );
     row.put("what precedes it", class_at(before));
-    row.put("how like a value that is", before.map_or(UNGRADED, |before| items[before].grade));
-    row.put("what follows it", class_at(open.map(|open| open + inside.len() + 2)));
+    row.put(
+        "how like a value that is",
+        before.map_or(UNGRADED, |before| items[before].grade),
+    );
+    row.put(
+        "what follows it",
+        class_at(open.map(|open| open + inside.len() + 2)),
+    );
     row.count("items", inside.len());
     row.count("words", words().count());
-    row.mean("how common they are", words().map(|word| usize::from(word.counts.programs)).sum(), words().count());
+    row.mean(
+        "how common they are",
+        words().map(|word| usize::from(word.counts.programs)).sum(),
+        words().count(),
+    );
 }
 
 /// The elements of each of the `patterns` of `frames`, with variables for all that is a value.
@@ -119,7 +166,10 @@ pub(super) fn widen<'a>(
     let read = |(frame, pattern)| read(frame, pattern, messages, vocabulary);
     let mut readings: Vec<Reading> = frames.iter().zip(&patterns).map(read).collect();
     let (vocabulary, familiarity) = (&*vocabulary, familiarity(frames, vocabulary));
-    let tag = |pattern: usize, item: &Item| match patterns[pattern].elements[usize::from(item.start)].piece {
+    let tag = |pattern: usize, item: &Item| match patterns[pattern].elements
+        [usize::from(item.start)]
+    .piece
+    {
         Piece::Constant(tag, _) => tag,
         _ => Tag::Value,
     };
@@ -128,22 +178,39 @@ pub(super) fn widen<'a>(
         let is_equals = |at: usize| vocabulary[Item::at(items, at).symbol].is_sign(b"=");
         // A key names a field, whatever the program made of it.
         let is_key = is_equals(at) || is_equals(at + 1) && !items[at + 1].spaced;
-        !items[at].is_value() && !is_key && !matches!(tag(message, &items[at]), Tag::Key | Tag::Close)
+        !items[at].is_value()
+            && !is_key
+            && !matches!(tag(message, &items[at]), Tag::Key | Tag::Close)
     };
-    let mut doubtful: Vec<Position> = positions(&items_of(&readings)).filter(is_doubtful).collect();
+    let mut doubtful: Vec<Position> = positions(&items_of(&readings))
+        .filter(is_doubtful)
+        .collect();
     let mut places = Places::of(&items_of(&readings), vocabulary);
     for question in [Question::Span, Question::SpanAgain] {
         let items = items_of(&readings);
-        doubtful.retain(|position| !(UNGRADED + 1..PLAIN).contains(&items[position.message][position.at].grade));
+        doubtful.retain(|position| {
+            !(UNGRADED + 1..PLAIN).contains(&items[position.message][position.at].grade)
+        });
         places.set_grades(&items);
-        let surroundings = Surroundings { messages: &items, places: &places, vocabulary, familiarity };
+        let surroundings = Surroundings {
+            messages: &items,
+            places: &places,
+            vocabulary,
+            familiarity,
+        };
         let odds = judge.odds(&Candidates {
             question,
             count: doubtful.len(),
             describe: &|number, row| {
                 let position @ Position { message, at, .. } = doubtful[number];
                 surroundings.describe(position, row);
-                describe_group(items[message], at, tag(message, &items[message][at]) == Tag::Open, vocabulary, row);
+                describe_group(
+                    items[message],
+                    at,
+                    tag(message, &items[message][at]) == Tag::Open,
+                    vocabulary,
+                    row,
+                );
                 row.about("the statement");
                 row.count("frames", frames[message].size);
                 row.count("messages", frames[message].members.len());
@@ -151,8 +218,11 @@ pub(super) fn widen<'a>(
             },
             subject: &|number| {
                 let Position { message, at, .. } = doubtful[number];
-                let atoms = readings[message].captures[usize::from(items[message][at].start)].clone();
-                Subject::Atoms(vec![messages[frames[message].members[0].message].in_entry(atoms)])
+                let atoms =
+                    readings[message].captures[usize::from(items[message][at].start)].clone();
+                Subject::Atoms(vec![
+                    messages[frames[message].members[0].message].in_entry(atoms),
+                ])
             },
         });
         for (position, odds) in doubtful.iter().zip(odds) {
@@ -161,7 +231,14 @@ pub(super) fn widen<'a>(
     }
     let widened = patterns.into_iter().zip(&readings).zip(frames);
     widened
-        .map(|((pattern, reading), frame)| with_variables(pattern.elements, &reading.items, frame.origin.is_severe(), vocabulary))
+        .map(|((pattern, reading), frame)| {
+            with_variables(
+                pattern.elements,
+                &reading.items,
+                frame.origin.is_severe(),
+                vocabulary,
+            )
+        })
         .collect()
 }
 

@@ -3,27 +3,47 @@
 use std::ops::Range;
 
 use super::cost::{ODDS_TO_HIDE, is_ominous};
-use super::items::{Item, close_of, grade, held};
+use super::items::{Item, close_of, grade, held, is_text};
 use super::vocabulary::{Sort, Vocabulary};
-use crate::score::tune;
+use crate::score::{NAT, Odds};
 use crate::template::{Element, Piece, Width};
 
+/// A template that lacks one of its words is harder to know than one that spells out a value.
+const ODDS_FOR_VALUE: Odds = NAT;
+/// A list that loses its brackets also loses its typed fields.
+const ODDS_FOR_LIST: Odds = 2 * NAT;
+/// A text in pieces, as in `<*> to <*> file`, is of use to nobody.
+const ODDS_WITHIN_TEXT: Odds = -3 * NAT / 2;
 /// So many words taken for values, with values between them, are one text.
 const FEWEST_IN_TEXT: usize = 3;
 
 /// `elements`, whose graded items are `items`, with variables for all that is a value.
-pub(super) fn with_variables(elements: Vec<Element>, items: &[Item], is_severe: bool, vocabulary: &Vocabulary<'_>) -> Vec<Element> {
+pub(super) fn with_variables(
+    elements: Vec<Element>,
+    items: &[Item],
+    is_severe: bool,
+    vocabulary: &Vocabulary<'_>,
+) -> Vec<Element> {
     let symbol = |at: usize| &vocabulary[items[at].symbol];
     let mut values = values(items, vocabulary);
-    let keeps = |values: &[bool], is: &dyn Fn(usize) -> bool| (0..items.len()).any(|at| !values[at] && is(at));
+    let keeps = |values: &[bool], is: &dyn Fn(usize) -> bool| {
+        (0..items.len()).any(|at| !values[at] && is(at))
+    };
     // A template keeps a word, and the text that alone tells of its failure.
     if !is_severe && !keeps(&values, &|at| symbol(at).is_failure) {
-        let tells = |at: usize| symbol(at).is_failure || items[at].grade <= grade(ODDS_TO_HIDE) && is_ominous(symbol(at), vocabulary.phrases);
-        for run in runs(items, &values).into_iter().filter(|run| run.clone().any(tells)) {
+        let tells = |at: usize| {
+            symbol(at).is_failure
+                || items[at].grade <= grade(ODDS_TO_HIDE)
+                    && is_ominous(symbol(at), vocabulary.phrases)
+        };
+        for run in runs(items, &values)
+            .into_iter()
+            .filter(|run| run.clone().any(tells))
+        {
             values[run].fill(false);
         }
     }
-    if !values.contains(&true) || !keeps(&values, &|at| symbol(at).sort >= Sort::Key) {
+    if !values.contains(&true) || !keeps(&values, &|at| is_text(items, at, vocabulary)) {
         return elements;
     }
     rewrite(elements, items, &values, vocabulary)
@@ -32,7 +52,7 @@ pub(super) fn with_variables(elements: Vec<Element>, items: &[Item], is_severe: 
 /// Which of `items` are values. A group goes whole, or keeps its brackets.
 fn values(items: &[Item], vocabulary: &Vocabulary<'_>) -> Vec<bool> {
     let (mut values, mut at) = (vec![false; items.len()], 0);
-    let (likely, sure) = (grade(tune("SPAN", 0.8)), grade(tune("GROUP", 2.0)));
+    let (likely, sure) = (grade(ODDS_FOR_VALUE), grade(ODDS_FOR_LIST));
     while let Some(item) = items.get(at) {
         let symbol = &vocabulary[item.symbol];
         if symbol.sort != Sort::Group || item.grade <= likely {
@@ -46,14 +66,18 @@ fn values(items: &[Item], vocabulary: &Vocabulary<'_>) -> Vec<bool> {
         // Brackets around one thing are the statement's own.
         let is_list = close > at + 2 || items[at + 1].held & held::LIST != 0;
         let is_object = symbol.text == b"{" || is_list && item.grade > sure;
-        let end = if follows_value || !follows_name && is_object { close + 1 } else { at };
+        let end = if follows_value || !follows_name && is_object {
+            close + 1
+        } else {
+            at
+        };
         values[at..end].fill(true);
         at = end.max(at + 1);
     }
     join_texts(items, &mut values, vocabulary);
     // A lone word that tells an event is worth more as text.
     for run in runs(items, &values) {
-        let (item, sure) = (&items[run.start], grade(tune("LONE", 3.0)));
+        let (item, sure) = (&items[run.start], grade(ODDS_TO_HIDE));
         if run.len() == 1 && vocabulary[item.symbol].tells_event() && item.grade <= sure {
             values[run.start] = false;
         }
@@ -63,12 +87,19 @@ fn values(items: &[Item], vocabulary: &Vocabulary<'_>) -> Vec<bool> {
 
 /// Takes a few doubtful words between two runs of words that are values for part of one text.
 fn join_texts(items: &[Item], values: &mut [bool], vocabulary: &Vocabulary<'_>) {
-    let doubt = grade(tune("ISLAND", -1.5));
+    let doubt = grade(ODDS_WITHIN_TEXT);
     for pair in runs(items, values).windows(2) {
         let between = pair[0].end..pair[1].start;
-        let is_doubtful = |at: usize| vocabulary[items[at].symbol].is_word() && items[at].grade > doubt;
-        let holds_words = |run: &Range<usize>| run.clone().any(|at| values[at] || items[at].held & held::WORD != 0);
-        if between.len() <= FEWEST_IN_TEXT && between.clone().all(is_doubtful) && pair.iter().all(holds_words) {
+        let is_doubtful =
+            |at: usize| vocabulary[items[at].symbol].is_word() && items[at].grade > doubt;
+        let holds_words = |run: &Range<usize>| {
+            run.clone()
+                .any(|at| values[at] || items[at].held & held::WORD != 0)
+        };
+        if between.len() <= FEWEST_IN_TEXT
+            && between.clone().all(is_doubtful)
+            && pair.iter().all(holds_words)
+        {
             values[between].fill(true);
         }
     }
@@ -78,7 +109,9 @@ fn join_texts(items: &[Item], values: &mut [bool], vocabulary: &Vocabulary<'_>) 
 fn runs(items: &[Item], values: &[bool]) -> Vec<Range<usize>> {
     let (mut runs, mut at) = (Vec::new(), 0);
     while at < items.len() {
-        let length = (at..items.len()).take_while(|&at| values[at] || items[at].is_value()).count();
+        let length = (at..items.len())
+            .take_while(|&at| values[at] || items[at].is_value())
+            .count();
         runs.extend((length > 0).then_some(at..at + length));
         at += length + 1;
     }
@@ -87,14 +120,28 @@ fn runs(items: &[Item], values: &[bool]) -> Vec<Range<usize>> {
 
 /// `elements` with a variable for each run of the `items` that are `values`. Variables that the
 /// lexer has found, and the signs beside them, stay as they are unless they lie within a text.
-fn rewrite(elements: Vec<Element>, items: &[Item], values: &[bool], vocabulary: &Vocabulary<'_>) -> Vec<Element> {
+fn rewrite(
+    elements: Vec<Element>,
+    items: &[Item],
+    values: &[bool],
+    vocabulary: &Vocabulary<'_>,
+) -> Vec<Element> {
     let range = |items_range: Range<usize>| {
         let end = items.get(items_range.end).map(|next| next.start.into());
         usize::from(items[items_range.start].start)..end.unwrap_or(elements.len())
     };
     let is_sign = |at: usize| vocabulary[items[at].symbol].sort == Sort::Sign;
-    let holds_words = |at: usize| matches!(&elements[range(at..at + 1)], [Element { piece: Piece::Variable(Width::Token | Width::Any), .. }]);
-    let is_loose = |at: usize| values[at] && !is_sign(at) || items[at].is_value() && holds_words(at);
+    let holds_words = |at: usize| {
+        matches!(
+            &elements[range(at..at + 1)],
+            [Element {
+                piece: Piece::Variable(Width::Token | Width::Any),
+                ..
+            }]
+        )
+    };
+    let is_loose =
+        |at: usize| values[at] && !is_sign(at) || items[at].is_value() && holds_words(at);
     let is_typed = |at: usize| items[at].is_value() && !is_loose(at);
     let (mut result, mut done) = (Vec::new(), 0);
     for run in runs(items, values) {
@@ -111,7 +158,11 @@ fn rewrite(elements: Vec<Element>, items: &[Item], values: &[bool], vocabulary: 
             }
             let replaced = range(first..last + 1);
             if values[first..=last].contains(&true) {
-                let width = if replaced.len() == 1 { Width::Token } else { Width::Any };
+                let width = if replaced.len() == 1 {
+                    Width::Token
+                } else {
+                    Width::Any
+                };
                 result.extend_from_slice(&elements[done..replaced.start]);
                 result.push(Element::new(Piece::Variable(width), items[first].depth));
                 done = replaced.end;

@@ -142,6 +142,10 @@ impl<'a> Symbol<'a> {
         matches!(self.cue, EVENT | EVENT_PART)
     }
 
+    pub fn is_key(&self) -> bool {
+        self.sort == Sort::Key
+    }
+
     pub fn is_sign(&self, sign: &[u8]) -> bool {
         self.sort == Sort::Sign && self.text == sign
     }

@@ -10,7 +10,6 @@ use super::vocabulary::{Sort, Symbol, Vocabulary};
 use crate::score::phrases::HOLE;
 use crate::score::{Candidates, Judge, Question, Row, Subject};
 
-
 /// Where an item is: in which message, at which place there, and its number through all messages.
 #[derive(Clone, Copy)]
 pub(super) struct Position {
@@ -22,7 +21,11 @@ pub(super) struct Position {
 pub(super) fn positions(messages: &[&[Item]]) -> impl Iterator<Item = Position> {
     let places = messages.iter().enumerate();
     let places = places.flat_map(|(message, items)| (0..items.len()).map(move |at| (message, at)));
-    places.zip(0..).map(|((message, at), number)| Position { message, at, number })
+    places.zip(0..).map(|((message, at), number)| Position {
+        message,
+        at,
+        number,
+    })
 }
 
 /// What the features of an item are read from.
@@ -37,7 +40,9 @@ pub(super) struct Surroundings<'s, 'a> {
 /// How common the words of `frames` are in other programs. It is low in another language.
 pub(super) fn familiarity(frames: &[Frame], vocabulary: &Vocabulary<'_>) -> u8 {
     let commonest = |frame: &Frame| {
-        let programs = frame.symbols().map(|symbol| vocabulary[symbol].counts.programs);
+        let programs = frame
+            .symbols()
+            .map(|symbol| vocabulary[symbol].counts.programs);
         usize::from(programs.max().unwrap_or(0))
     };
     (frames.iter().map(commonest).sum::<usize>() / frames.len().max(1)) as u8
@@ -68,16 +73,29 @@ impl Surroundings<'_, '_> {
         row.ratio("how often in this letter case", counts.spelled, counts.uses);
         row.put("how common its parts are", counts.parts);
         row.ratio("how often it is a value", counts.as_value, counts.programs);
-        row.ratio("how often it tells twins apart", counts.as_twin, counts.uses);
+        row.ratio(
+            "how often it tells twins apart",
+            counts.as_twin,
+            counts.uses,
+        );
         row.ratio("how often it comes first", counts.first, counts.uses);
-        row.ratio("how often a value follows it", counts.before_value, counts.uses);
-        row.ratio("how often it follows a value", counts.after_value, counts.uses);
+        row.ratio(
+            "how often a value follows it",
+            counts.before_value,
+            counts.uses,
+        );
+        row.ratio(
+            "how often it follows a value",
+            counts.after_value,
+            counts.uses,
+        );
         self.describe_phrases(items, at, row);
         self.describe_neighbours(items, at, row);
         self.describe_side("the text before", items[..at].iter().rev(), row);
         self.describe_side("the text after", items[at + 1..].iter(), row);
         self.describe_colon(&items[at.saturating_sub(REACH)..at], row);
-        self.places.describe(items, at, position.number, self.vocabulary, row);
+        self.places
+            .describe(items, at, position.number, self.vocabulary, row);
         row.about("the log");
         row.count("messages", self.messages.len());
         row.put("how common its words are", self.familiarity);
@@ -92,14 +110,31 @@ impl Surroundings<'_, '_> {
             0 => 0,
             _ => phrases.run([a.end_key, b.key]),
         };
-        let triple = |least: u8, keys| if least == 0 { 0 } else { phrases.run::<3>(keys) };
+        let triple = |least: u8, keys| {
+            if least == 0 {
+                0
+            } else {
+                phrases.run::<3>(keys)
+            }
+        };
         let (with_left, with_right) = (pair(left, own), pair(own, right));
         let far_left = symbol(at.wrapping_sub(2)).end_key;
         row.put("how often it follows the item before", with_left);
         row.put("how often it precedes the item after", with_right);
-        row.ratio("how often it and not a value follows", with_left, left.counts.before_value);
-        row.ratio("how often it and not a value precedes", with_right, right.counts.after_value);
-        let between = triple(with_left.min(with_right), [left.end_key, own.key, right.key]);
+        row.ratio(
+            "how often it and not a value follows",
+            with_left,
+            left.counts.before_value,
+        );
+        row.ratio(
+            "how often it and not a value precedes",
+            with_right,
+            right.counts.after_value,
+        );
+        let between = triple(
+            with_left.min(with_right),
+            [left.end_key, own.key, right.key],
+        );
         row.put("how often it stands between its neighbours", between);
         let after_two = triple(with_left, [far_left, left.end_key, own.key]);
         row.put("how often it follows the two items before", after_two);
@@ -125,7 +160,12 @@ impl Surroundings<'_, '_> {
     }
 
     /// Describes one side of an item, from the nearest item on.
-    fn describe_side<'i>(&self, topic: &'static str, side: impl ExactSizeIterator<Item = &'i Item>, row: &mut Row) {
+    fn describe_side<'i>(
+        &self,
+        topic: &'static str,
+        side: impl ExactSizeIterator<Item = &'i Item>,
+        row: &mut Row,
+    ) {
         row.about(topic);
         row.count("items", side.len());
         let (mut words, mut programs, mut grades, mut constants) = (0, 0, 0, 0);
@@ -157,35 +197,88 @@ impl Surroundings<'_, '_> {
         let at = colon.unwrap_or(before.len() + 1);
         let run = [symbol(at.wrapping_sub(1)).end_key, symbol(at).key];
         let phrases = self.vocabulary.phrases;
-        let [with_hole, alone] = colon.map_or([0; 2], |_| [phrases.run([run[0], run[1], HOLE]), phrases.run(run)]);
+        let [with_hole, alone] = colon.map_or([0; 2], |_| {
+            [phrases.run([run[0], run[1], HOLE]), phrases.run(run)]
+        });
         row.about("the colon before");
         row.count("distance", colon.map_or(0, |at| before.len() - at));
-        row.put("follows a failure", colon.is_some_and(|colon| (0..colon).any(|at| symbol(at).is_failure)));
+        row.put(
+            "follows a failure",
+            colon.is_some_and(|colon| (0..colon).any(|at| symbol(at).is_failure)),
+        );
         row.count("items before it", colon.unwrap_or(0));
         row.ratio("how often a value follows", with_hole, alone);
-        row.put("how like a value the next word is", Item::at(before, at + 1).grade);
+        row.put(
+            "how like a value the next word is",
+            Item::at(before, at + 1).grade,
+        );
     }
 }
 
 /// Describes how often other programs have a value between the items at `left` and `right`.
-pub(super) fn describe_hole(items: &[Item], left: usize, right: usize, vocabulary: &Vocabulary<'_>, row: &mut Row) {
+pub(super) fn describe_hole(
+    items: &[Item],
+    left: usize,
+    right: usize,
+    vocabulary: &Vocabulary<'_>,
+    row: &mut Row,
+) {
     let symbol = |at: usize| &vocabulary[Item::at(items, at).symbol];
     let (near_left, near_right, phrases) = (symbol(left), symbol(right), vocabulary.phrases);
-    let far_left = if near_left.sort == Sort::Edge { near_left } else { symbol(left.wrapping_sub(1)) };
-    let (l2, l1, r1, r2) = (far_left.end_key, near_left.end_key, near_right.key, symbol(right + 1).key);
+    let far_left = if near_left.sort == Sort::Edge {
+        near_left
+    } else {
+        symbol(left.wrapping_sub(1))
+    };
+    let (l2, l1, r1, r2) = (
+        far_left.end_key,
+        near_left.end_key,
+        near_right.key,
+        symbol(right + 1).key,
+    );
     let (before, after) = (near_left.counts, near_right.counts);
-    row.ratio("how often a value follows the item before", before.before_value, before.uses);
-    row.ratio("how often a last value does", before.before_last_value, before.uses);
-    row.ratio("how often a value precedes the item after", after.after_value, after.uses);
+    row.ratio(
+        "how often a value follows the item before",
+        before.before_value,
+        before.uses,
+    );
+    row.ratio(
+        "how often a last value does",
+        before.before_last_value,
+        before.uses,
+    );
+    row.ratio(
+        "how often a value precedes the item after",
+        after.after_value,
+        after.uses,
+    );
     let is_known = before.before_value > 0 && after.after_value > 0;
-    let between = if is_known { phrases.run([l1, HOLE, r1]) } else { 0 };
+    let between = if is_known {
+        phrases.run([l1, HOLE, r1])
+    } else {
+        0
+    };
     row.put("how often a value stands between both", between);
     for (name, uses, pair, with_hole) in [
-        ("how often a value follows the two items before", before.uses, [l2, l1], [l2, l1, HOLE]),
-        ("how often a value precedes the two items after", after.uses, [r1, r2], [HOLE, r1, r2]),
+        (
+            "how often a value follows the two items before",
+            before.uses,
+            [l2, l1],
+            [l2, l1, HOLE],
+        ),
+        (
+            "how often a value precedes the two items after",
+            after.uses,
+            [r1, r2],
+            [HOLE, r1, r2],
+        ),
     ] {
         let pair = if uses > 0 { phrases.run(pair) } else { 0 };
-        row.ratio(name, if pair > 0 { phrases.run(with_hole) } else { 0 }, pair);
+        row.ratio(
+            name,
+            if pair > 0 { phrases.run(with_hole) } else { 0 },
+            pair,
+        );
     }
 }
 
@@ -224,8 +317,12 @@ pub(super) fn grade_words(
             describe: &|word, row| surroundings.describe(words[word], row),
             subject: &|word| {
                 let frame = &frames[words[word].message];
-                let start = usize::from(frame.items[words[word].at].start);
-                Subject::Atoms(vec![messages[frame.members[0].message].in_entry(start..start + 1)])
+                let before = &frame.items[..words[word].at];
+                let place = before.iter().filter(|item| !item.is_value()).count();
+                let start = usize::from(frame.members[0].anchors[place]);
+                Subject::Atoms(vec![
+                    messages[frame.members[0].message].in_entry(start..start + 1),
+                ])
             },
         });
         for (word, odds) in words.iter().zip(odds) {
@@ -233,19 +330,27 @@ pub(super) fn grade_words(
             (item.grade, item.alternatives) = (grade(odds), places.alternatives(word.number));
         }
     }
-    frames.iter_mut().for_each(|frame| mark_sql(&mut frame.items, vocabulary));
+    frames
+        .iter_mut()
+        .for_each(|frame| mark_sql(&mut frame.items, vocabulary));
     places
 }
 
 /// Marks the keywords of SQL that begins the message or follows a colon.
 fn mark_sql(items: &mut [Item], vocabulary: &Vocabulary<'_>) {
     let symbol = |at: usize| &vocabulary[items[at].symbol];
-    let starts = (0..items.len()).filter(|&at| symbol(at).is_word() && (at == 0 || symbol(at - 1).is_sign(b":")));
+    let starts = (0..items.len())
+        .filter(|&at| symbol(at).is_word() && (at == 0 || symbol(at - 1).is_sign(b":")));
     let found = starts.take(REACH).find_map(|start| {
         let words = (start..items.len()).filter(|&at| symbol(at).is_word());
         let keywords = sql::keywords(words.clone().map(|at| symbol(at).text))?;
         let words: Vec<usize> = words.collect();
-        Some(Vec::from_iter(keywords.into_iter().map(|keyword| words[keyword])))
+        Some(Vec::from_iter(
+            keywords.into_iter().map(|keyword| words[keyword]),
+        ))
     });
-    found.into_iter().flatten().for_each(|at| items[at].grade = KEYWORD);
+    found
+        .into_iter()
+        .flatten()
+        .for_each(|at| items[at].grade = KEYWORD);
 }

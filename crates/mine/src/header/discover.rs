@@ -43,7 +43,10 @@ impl<'a> Line<'a> {
     /// The segment at `at`, and the atoms from there on.
     pub fn place(&self, at: usize) -> (Option<&Segment>, &[Atom<'a>]) {
         let segment = self.anchored.segments.get(at);
-        (segment, segment.map_or(&[], |segment| &self.atoms[segment.atoms.start..]))
+        (
+            segment,
+            segment.map_or(&[], |segment| &self.atoms[segment.atoms.start..]),
+        )
     }
 
     fn range_of(&self, segments: Range<usize>) -> Range<usize> {
@@ -57,7 +60,8 @@ impl<'a> Line<'a> {
 
     /// Whether `segments` hold something that varies within one statement.
     pub fn varies(&self, segments: Range<usize>) -> bool {
-        self.range_of(segments).any(|atom| atom < 64 && self.varying >> atom & 1 == 1)
+        self.range_of(segments)
+            .any(|atom| atom < 64 && self.varying >> atom & 1 == 1)
     }
 
     /// The type of the first value in `segments`.
@@ -76,7 +80,9 @@ impl<'a> Line<'a> {
 
     /// The outline of the segment that lies so far `ahead` of the header's end.
     pub fn outline(&self, ahead: usize) -> Option<Outline> {
-        Some(Outline::of(&self.atoms[self.anchored.rest().get(ahead)?.atoms.clone()]))
+        Some(Outline::of(
+            &self.atoms[self.anchored.rest().get(ahead)?.atoms.clone()],
+        ))
     }
 
     /// How many segments `step` would take, if it leaves a message.
@@ -95,17 +101,31 @@ impl Header {
             atoms.clear();
             atoms.extend(form::atoms(form));
             let keyed = keyed_len(&atoms);
-            let first_slot = atoms[..keyed].iter().filter(|atom| atom.tag.is_slot()).count();
+            let first_slot = atoms[..keyed]
+                .iter()
+                .filter(|atom| atom.tag.is_slot())
+                .count();
             let first_kind = slots.kinds.get(first_slot);
-            endings.add(&atoms[keyed..], &form[atoms[..keyed].iter().map(Atom::packed_len).sum()..]);
+            endings.add(
+                &atoms[keyed..],
+                &form[atoms[..keyed].iter().map(Atom::packed_len).sum()..],
+            );
             let starts_with_ip = first_kind == Some(&Kind::Ip);
             let may_count = !starts_with_ip && first_kind != Some(&Kind::Path);
-            if !seen.insert((outline_hash(&atoms[keyed..], &mut outline), may_count, starts_with_ip)) {
+            if !seen.insert((
+                outline_hash(&atoms[keyed..], &mut outline),
+                may_count,
+                starts_with_ip,
+            )) {
                 continue;
             }
             match Anchored::new(&atoms[keyed..]).filter(|line| may_count || !line.is_counted()) {
                 Some(line) => {
-                    *if line.is_counted() { &mut counted } else { &mut anchored } += 1;
+                    *if line.is_counted() {
+                        &mut counted
+                    } else {
+                        &mut anchored
+                    } += 1;
                     families.entry(line.family.clone()).or_default().push(Line {
                         anchored: line,
                         atoms: atoms[keyed..].into(),
@@ -125,21 +145,22 @@ impl Header {
         // Without headers, a few messages still begin with a time or a level, and many with a number.
         let has_stamps = 2 * anchored >= bare + counted;
         let has_counts = counted >= MANY && counted > 4 * (anchored + bare);
-        let is_header = |(family, lines): &(Family, Vec<Line<'_>>)| match lines[0].anchored.is_counted() {
-            // A colon sets a number off from the message, also among lines with other headers.
-            true => {
-                has_counts
-                    || has_stamps
-                        && family.notation.ends_with(':')
-                        && lines.len() >= FEWEST_IN_BRANCH
-            }
-            false => {
-                has_stamps
-                    && (has_plain_start(family, lines)
-                        || lines.len() >= MANY
-                        || 3 * lines.len() >= anchored)
-            }
-        };
+        let is_header =
+            |(family, lines): &(Family, Vec<Line<'_>>)| match lines[0].anchored.is_counted() {
+                // A colon sets a number off from the message, also among lines with other headers.
+                true => {
+                    has_counts
+                        || has_stamps
+                            && family.notation.ends_with(':')
+                            && lines.len() >= FEWEST_IN_BRANCH
+                }
+                false => {
+                    has_stamps
+                        && (has_plain_start(family, lines)
+                            || lines.len() >= MANY
+                            || 3 * lines.len() >= anchored)
+                }
+            };
         Self {
             layouts: families
                 .into_iter()
@@ -182,25 +203,45 @@ fn outline_hash(atoms: &[Atom<'_>], outline: &mut Vec<u8>) -> u64 {
 /// The layout of `family`, then one for each lead that some but not all of its lines have.
 fn layouts(family: Family, lines: Vec<Line<'_>>, judge: &dyn Judge) -> Vec<HeaderLayout> {
     let mut branches = BTreeMap::<String, Vec<Line<'_>>>::new();
-    if lines.iter().any(|line| line.anchored.lead != lines[0].anchored.lead) {
+    if lines
+        .iter()
+        .any(|line| line.anchored.lead != lines[0].anchored.lead)
+    {
         for line in &lines {
-            branches.entry(line.anchored.lead.clone()).or_default().push(line.clone());
+            branches
+                .entry(line.anchored.lead.clone())
+                .or_default()
+                .push(line.clone());
         }
     }
     let common = layout(family.clone(), lines, judge);
     let own = branches
         .into_iter()
         .filter(|(_, lines)| lines.len() >= FEWEST_IN_BRANCH)
-        .map(|(lead, lines)| layout(Family { lead, ..family.clone() }, lines, judge));
+        .map(|(lead, lines)| {
+            layout(
+                Family {
+                    lead,
+                    ..family.clone()
+                },
+                lines,
+                judge,
+            )
+        });
     [common].into_iter().chain(own).collect()
 }
 
 fn layout(family: Family, mut lines: Vec<Line<'_>>, judge: &dyn Judge) -> HeaderLayout {
-    let near_level = lines.iter().filter(|line| line.anchored.distance_to_level().is_some());
+    let near_level = lines
+        .iter()
+        .filter(|line| line.anchored.distance_to_level().is_some());
     let seeks_level = 3 * near_level.count() >= lines.len();
     let machine = machine(&family, &lines);
-    lines.iter_mut().for_each(|line| line.anchored.take_level(seeks_level));
-    let (with_level, without_level): (Vec<_>, Vec<_>) = lines.into_iter().partition(|line| line.anchored.has_level);
+    lines
+        .iter_mut()
+        .for_each(|line| line.anchored.take_level(seeks_level));
+    let (with_level, without_level): (Vec<_>, Vec<_>) =
+        lines.into_iter().partition(|line| line.anchored.has_level);
     HeaderLayout {
         family,
         seeks_level,
@@ -211,7 +252,8 @@ fn layout(family: Family, mut lines: Vec<Line<'_>>, judge: &dyn Judge) -> Header
 }
 
 fn machine(family: &Family, lines: &[Line<'_>]) -> Option<Machine> {
-    let has_client = |line: &Line<'_>| line.starts_with_ip && line.anchored.segments[0].class == Class::Value;
+    let has_client =
+        |line: &Line<'_>| line.starts_with_ip && line.anchored.segments[0].class == Class::Value;
     // A host, a label, and the time of another header.
     let is_relayed = |line: &Line<'_>| {
         matches!(line.anchored.rest(), [host, label, time, ..]

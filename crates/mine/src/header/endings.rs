@@ -15,7 +15,9 @@ pub(super) struct Endings<'a>(HashMap<u64, (&'a [u8], u64)>);
 
 fn ending(atoms: &[Atom<'_>]) -> u64 {
     let words = atoms.iter().rev().filter(|atom| atom.tag.is_word());
-    words.take(LAST_WORDS).fold(0, |hash, word| mix(hash, key(word.text)))
+    words
+        .take(LAST_WORDS)
+        .fold(0, |hash, word| mix(hash, key(word.text)))
 }
 
 impl<'a> Endings<'a> {

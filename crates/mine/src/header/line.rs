@@ -135,7 +135,8 @@ impl Anchored {
     /// How many segments `step` would take.
     fn reach_of(&self, step: Step, atoms: &[Atom<'_>]) -> Option<usize> {
         let rest = self.rest();
-        let has = |outline, segment: &Segment| Outline::of(&atoms[segment.atoms.clone()]) == outline;
+        let has =
+            |outline, segment: &Segment| Outline::of(&atoms[segment.atoms.clone()]) == outline;
         let class = rest.first()?.class;
         match step {
             Step::Segment(wanted) => [class, rest[0].plain_class].contains(&wanted).then_some(1),
@@ -147,7 +148,8 @@ impl Anchored {
             Step::Outline(outline) => has(outline, &rest[0]).then_some(1),
             Step::Through(outline) => {
                 let mut near = rest.iter().take(Step::THROUGH);
-                near.position(|segment| has(outline, segment)).map(|at| at + 1)
+                near.position(|segment| has(outline, segment))
+                    .map(|at| at + 1)
             }
             Step::Label => {
                 seek(rest, 3, |segment| segment.ends_label && !segment.is_scope).map(|at| at + 1)
@@ -158,7 +160,8 @@ impl Anchored {
 
     /// The same, if that leaves a message.
     pub fn reach_before_end(&self, step: Step, atoms: &[Atom<'_>]) -> Option<usize> {
-        self.reach_of(step, atoms).filter(|&reach| reach < self.rest().len())
+        self.reach_of(step, atoms)
+            .filter(|&reach| reach < self.rest().len())
     }
 
     /// Takes `steps` until one that is not optional does not fit. Returns whether it came to the end.

@@ -121,7 +121,11 @@ impl Header {
         let number = find(&branch).or_else(|| find(&line.family))?;
         let layout = &self.layouts[number];
         line.take_level(layout.seeks_level);
-        let steps = if line.has_level { &layout.after_level } else { &layout.without_level };
+        let steps = if line.has_level {
+            &layout.after_level
+        } else {
+            &layout.without_level
+        };
         line.follow(steps, atoms);
         let segments = &line.segments[..line.taken];
         let machine = layout.machine.map(|machine| match machine {

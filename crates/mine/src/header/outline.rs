@@ -15,17 +15,29 @@ impl Outline {
         let mut text = Vec::with_capacity(32);
         for item in form::items(atoms) {
             let inside = item.get(1..item.len() - 1).unwrap_or_default();
-            let is_hidden = inside.len() > LARGEST_SHOWN || inside.iter().any(|atom| atom.tag.is_span());
-            for atom in item.iter().filter(|atom| !is_hidden || atom.depth == item[0].depth) {
+            let is_hidden =
+                inside.len() > LARGEST_SHOWN || inside.iter().any(|atom| atom.tag.is_span());
+            for atom in item
+                .iter()
+                .filter(|atom| !is_hidden || atom.depth == item[0].depth)
+            {
                 match atom.tag {
                     Tag::Word | Tag::Signal | Tag::FoldedWord => text.push(b'w'),
                     tag if tag.is_slot() => text.push(b'0'),
-                    _ => text.extend(atom.text.iter().take(2).filter(|byte| byte.is_ascii_graphic())),
+                    _ => text.extend(
+                        atom.text
+                            .iter()
+                            .take(2)
+                            .filter(|byte| byte.is_ascii_graphic()),
+                    ),
                 }
                 // A path reads alike at any length, but `w:w:` is no `w:`.
                 let repeats = |&length: &usize| {
                     let times = if length > 2 { 2 } else { 3 };
-                    let last = text.len().checked_sub(times * length).map(|start| &text[start..]);
+                    let last = text
+                        .len()
+                        .checked_sub(times * length)
+                        .map(|start| &text[start..]);
                     last.is_some_and(|last| last[length..] == last[..last.len() - length])
                 };
                 if let Some(length) = (1..=4).find(repeats) {

@@ -20,7 +20,12 @@ const SAMPLE: usize = 96;
 /// The steps that could be next. Of those that do as well, the first names its field best.
 fn candidates(lines: &[Line<'_>], steps: &[Step]) -> Vec<Step> {
     let first = &lines[0].anchored;
-    let fitting = |step| lines.iter().filter(|line| line.reach_of(step).is_some()).count();
+    let fitting = |step| {
+        lines
+            .iter()
+            .filter(|line| line.reach_of(step).is_some())
+            .count()
+    };
     let mut found = Vec::new();
     if !first.has_level && !steps.contains(&Step::LevelColumn) {
         found.push(Step::Level);
@@ -31,13 +36,25 @@ fn candidates(lines: &[Line<'_>], steps: &[Step]) -> Vec<Step> {
     }
     let is_before_label = |line: &&Line<'_>| {
         let rest = line.anchored.rest();
-        line.reach_of(Step::Label) == Some(2) && rest[1].class != Class::Separator && rest[0].class != Class::Group
+        line.reach_of(Step::Label) == Some(2)
+            && rest[1].class != Class::Separator
+            && rest[0].class != Class::Group
     };
-    if steps.is_empty() && !first.has_level && is_nearly_all(lines.iter().filter(is_before_label).count(), lines.len()) {
+    if steps.is_empty()
+        && !first.has_level
+        && is_nearly_all(lines.iter().filter(is_before_label).count(), lines.len())
+    {
         found.push(Step::Host);
     }
     found.push(Step::Process);
-    let classes = [Class::Time, Class::Pipe, Class::Separator, Class::Group, Class::Value, Class::Pair];
+    let classes = [
+        Class::Time,
+        Class::Pipe,
+        Class::Separator,
+        Class::Group,
+        Class::Value,
+        Class::Pair,
+    ];
     found.extend(classes.map(Step::Segment));
     found.push(Step::Label);
     found.extend([Class::Dotted, Class::Capitals].map(Step::Segment));
@@ -47,8 +64,15 @@ fn candidates(lines: &[Line<'_>], steps: &[Step]) -> Vec<Step> {
         found.extend(usual.map(Step::Outline));
         outlines.retain(|&outline| Some(outline) != usual);
     }
-    let ends = lines.iter().flat_map(|line| (1..Step::THROUGH).filter_map(|ahead| line.outline(ahead)));
-    let ends = ends.filter(|outline| outline.text().last().is_some_and(|last| b":])-|>".contains(last)));
+    let ends = lines
+        .iter()
+        .flat_map(|line| (1..Step::THROUGH).filter_map(|ahead| line.outline(ahead)));
+    let ends = ends.filter(|outline| {
+        outline
+            .text()
+            .last()
+            .is_some_and(|last| b":])-|>".contains(last))
+    });
     found.extend(commonest(ends).map(|usual| Step::Through(usual.0)));
     found.push(Step::Any);
     found
@@ -60,31 +84,50 @@ fn is_nearly_all(part: usize, whole: usize) -> bool {
 
 /// Whether `step` could take other segments of the records than of their folded forms.
 fn needs_spelling(step: Step, lines: &[Line<'_>]) -> bool {
-    let is_folded = |line: &Line<'_>| line.place(line.anchored.taken).1.first().is_some_and(|atom| atom.tag == Tag::FoldedWord);
+    let is_folded = |line: &Line<'_>| {
+        line.place(line.anchored.taken)
+            .1
+            .first()
+            .is_some_and(|atom| atom.tag == Tag::FoldedWord)
+    };
     matches!(step, Step::Segment(Class::Dotted | Class::Capitals)) && lines.iter().any(is_folded)
 }
 
 /// Whether the score takes each of `extensions` for part of the header.
-fn judged(extensions: &[Extension<'_, '_>], lines: &[Line<'_>], steps: &[Step], judge: &dyn Judge) -> Vec<bool> {
+fn judged(
+    extensions: &[Extension<'_, '_>],
+    lines: &[Line<'_>],
+    steps: &[Step],
+    judge: &dyn Judge,
+) -> Vec<bool> {
     let odds = judge.odds(&Candidates {
         question: Question::Header,
         count: extensions.len(),
         describe: &|number, row| extensions[number].describe(lines, steps, judge.phrases(), row),
         subject: &|number| {
             let taken = extensions[number].taken.iter();
-            Subject::Atoms(taken.map(|(line, taken)| line.in_entry(taken.clone())).collect())
+            Subject::Atoms(
+                taken
+                    .map(|(line, taken)| line.in_entry(taken.clone()))
+                    .collect(),
+            )
         },
     });
     let needed = |extension: &Extension<'_, '_>| {
         let mostly = |is: fn(&[Segment]) -> bool| {
             let taken = extension.taken.iter();
-            2 * taken.filter(|(line, taken)| is(&line.anchored.segments[taken.end - 1..])).count() > extension.taken.len()
+            2 * taken
+                .filter(|(line, taken)| is(&line.anchored.segments[taken.end - 1..]))
+                .count()
+                > extension.taken.len()
         };
         let is_column = matches!(extension.step, Step::Host | Step::Level | Step::LevelColumn);
         if !is_column && mostly(|last| last[0].class == Class::Lower) {
             // Nothing sets a plain word off from the message, whose verb it may be.
             Odds::MAX
-        } else if mostly(|last| last[0].ends_label && last[0].class == Class::Other && last[1].class == Class::Value) {
+        } else if mostly(|last| {
+            last[0].ends_label && last[0].class == Class::Other && last[1].class == Class::Value
+        }) {
             ODDS_FOR_KEY
         } else if is_nearly_all(extension.taken.len(), lines.len()) {
             0
@@ -92,38 +135,71 @@ fn judged(extensions: &[Extension<'_, '_>], lines: &[Line<'_>], steps: &[Step], 
             ODDS_FOR_OPTIONAL
         }
     };
-    odds.into_iter().zip(extensions).map(|(odds, extension)| odds > needed(extension)).collect()
+    odds.into_iter()
+        .zip(extensions)
+        .map(|(odds, extension)| odds > needed(extension))
+        .collect()
 }
 
 /// At most about [`SAMPLE`] of `lines`, evenly spread.
 fn sample<'a>(lines: &[Line<'a>]) -> Vec<Line<'a>> {
-    lines.iter().step_by(1 + lines.len() / SAMPLE).cloned().collect()
+    lines
+        .iter()
+        .step_by(1 + lines.len() / SAMPLE)
+        .cloned()
+        .collect()
 }
 
 /// The step that fits the most `lines` of those within the header, and whether it is optional.
-fn next_step(all: &[Line<'_>], lines: &[Line<'_>], steps: &[Step], judge: &dyn Judge) -> Option<(Step, bool)> {
+fn next_step(
+    all: &[Line<'_>],
+    lines: &[Line<'_>],
+    steps: &[Step],
+    judge: &dyn Judge,
+) -> Option<(Step, bool)> {
     lines.first()?;
     let mut extensions: Vec<Extension<'_, '_>> = Vec::new();
     for step in candidates(lines, steps) {
-        let segments = |line: &Line<'_>| Some(line.anchored.taken..line.anchored.taken + line.reach_of(step)?);
-        let taken: Vec<_> = lines.iter().filter_map(|line| Some((line, segments(line)?))).collect();
+        let segments =
+            |line: &Line<'_>| Some(line.anchored.taken..line.anchored.taken + line.reach_of(step)?);
+        let taken: Vec<_> = lines
+            .iter()
+            .filter_map(|line| Some((line, segments(line)?)))
+            .collect();
         let is_known = |known: &Extension<'_, '_>| {
             let pairs = known.taken.iter().zip(&taken);
-            known.taken.len() == taken.len() && pairs.into_iter().all(|(a, b)| std::ptr::eq(a.0, b.0) && a.1 == b.1)
+            known.taken.len() == taken.len()
+                && pairs
+                    .into_iter()
+                    .all(|(a, b)| std::ptr::eq(a.0, b.0) && a.1 == b.1)
         };
         // Steps that take nearly anything need nearly all lines.
-        let is_vague = matches!(step, Step::Any | Step::Host | Step::Column | Step::LevelColumn);
-        let is_enough = if is_vague { is_nearly_all(taken.len(), lines.len()) } else { !taken.is_empty() };
+        let is_vague = matches!(
+            step,
+            Step::Any | Step::Host | Step::Column | Step::LevelColumn
+        );
+        let is_enough = if is_vague {
+            is_nearly_all(taken.len(), lines.len())
+        } else {
+            !taken.is_empty()
+        };
         if is_enough && !extensions.iter().any(is_known) && !needs_spelling(step, all) {
             extensions.push(Extension { step, taken });
         }
     }
-    let within = extensions.iter().zip(judged(&extensions, lines, steps, judge)).filter(|judged| judged.1);
+    let within = extensions
+        .iter()
+        .zip(judged(&extensions, lines, steps, judge))
+        .filter(|judged| judged.1);
     let (best, _) = within.min_by_key(|(extension, _)| {
         let left_out = lines.len() - extension.taken.len();
         let is_exact = !matches!(extension.step, Step::Any);
         // A few odd lines are no reason to prefer a step that says less.
-        if is_exact && 50 * left_out < lines.len() { 0 } else { 1 + left_out }
+        if is_exact && 50 * left_out < lines.len() {
+            0
+        } else {
+            1 + left_out
+        }
     })?;
     Some((best.step, best.taken.len() < lines.len()))
 }

@@ -135,7 +135,8 @@ pub fn specificity(elements: &[Element]) -> impl Ord + '_ {
 /// Whether `elements` match messages whatever their words are, as the template of noise past the
 /// memory budget does. That is no sign that a record has been seen before.
 pub fn is_catch_all(elements: &[Element]) -> bool {
-    let takes_sentences = |element: &Element| element.depth == 0 && element.piece == Piece::Variable(Width::Any);
+    let takes_sentences =
+        |element: &Element| element.depth == 0 && element.piece == Piece::Variable(Width::Any);
     words(elements).next().is_none() && elements.iter().any(takes_sentences)
 }
 

@@ -19,4 +19,3 @@ pub fn look(word: &[u8]) -> u8 {
         _ => 5 + u8::from(!starts_upper),
     }
 }
-

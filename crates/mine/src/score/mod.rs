@@ -104,8 +104,3 @@ impl Judge for Score<'_> {
         self.forests[candidates.question as usize].odds(candidates.count, candidates.describe)
     }
 }
-
-pub fn tune(name: &str, default: f32) -> Odds {
-    static V: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| std::env::vars().filter(|v| v.0.len() < 7).filter_map(|v| Some((v.0, v.1.parse().ok()?))).collect());
-    (V.iter().find(|v| v.0 == name).map_or(default, |v| v.1) * 1024.0) as Odds
-}

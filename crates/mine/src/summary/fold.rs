@@ -165,7 +165,9 @@ impl RowHashes {
             .chunk_by(|a, b| a.0 == b.0)
             .filter(folds)
             .map(describe)
-            .filter(|(_, columns): &(_, Vec<bool>)| self.reach == Reach::Exact || keeps_word(columns))
+            .filter(|(_, columns): &(_, Vec<bool>)| {
+                self.reach == Reach::Exact || keeps_word(columns)
+            })
             .collect()
     }
 }

@@ -81,7 +81,10 @@ impl Summary {
     pub fn holder(&mut self, form: &[u8]) -> Option<usize> {
         let slots = form::atoms(form).filter(|atom| atom.tag.is_slot());
         let mut spans = slots.map(|_| spans::SlotSpan::FOLDED).collect();
-        let entry = self.find(form).ok().or_else(|| self.folds.route(form, &mut spans));
+        let entry = self
+            .find(form)
+            .ok()
+            .or_else(|| self.folds.route(form, &mut spans));
         entry.map(|entry| entry as usize)
     }
 
@@ -167,7 +170,8 @@ impl Summary {
     /// runs does not matter to the folded result. All plans become invalid.
     pub fn settle(&mut self, budget: usize) {
         let (mut entries, mut loose) = fold::fold(std::mem::take(&mut self.entries), Reach::Exact);
-        let is_too_much = |entries: &[Entry]| entries.iter().map(Entry::bytes).sum::<usize>() > budget / 4 * 3;
+        let is_too_much =
+            |entries: &[Entry]| entries.iter().map(Entry::bytes).sum::<usize>() > budget / 4 * 3;
         if is_too_much(&entries) {
             self.budget_reached = true;
             (entries, loose) = fold::fold(entries, Reach::Sentences);

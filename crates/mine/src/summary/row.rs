@@ -89,7 +89,10 @@ impl Row {
             slots,
             is_group,
             is_folded,
-            is_label: !is_group && form::atoms(&form[bytes.end..]).next().is_some_and(|next| next.is_punct(b":") || next.is_punct(b"=")),
+            is_label: !is_group
+                && form::atoms(&form[bytes.end..])
+                    .next()
+                    .is_some_and(|next| next.is_punct(b":") || next.is_punct(b"=")),
             bytes,
             hash: (mixed >> 64) as u64 ^ mixed as u64,
         });

@@ -112,7 +112,11 @@ pub fn text_of_atoms(atoms: &[Atom<'_>]) -> String {
     let mut text = String::new();
     for atom in atoms {
         text.extend((atom.spaced && !text.is_empty()).then_some(' '));
-        text += &if atom.tag.is_slot() { "<*>".into() } else { to_inert_text(atom.text) };
+        text += &if atom.tag.is_slot() {
+            "<*>".into()
+        } else {
+            to_inert_text(atom.text)
+        };
         text.extend((atom.tag == Tag::Key).then_some('='));
     }
     text

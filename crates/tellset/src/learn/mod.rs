@@ -39,7 +39,11 @@ impl Shard {
         Options::check_memory(options.memory)?;
         // What cannot be read twice has one thread from the start.
         let is_rereadable = sources.iter().all(|source| source.size().is_some());
-        let mut threads = if is_rereadable { thread_count(sources, options) } else { 1 };
+        let mut threads = if is_rereadable {
+            thread_count(sources, options)
+        } else {
+            1
+        };
         let bytes_before = options.progress.bytes();
         let (summary, lines) = loop {
             let work = Work::new(sources, &overrides, options, threads);

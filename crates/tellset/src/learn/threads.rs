@@ -135,7 +135,8 @@ impl<'a> Work<'a> {
         if total.needs_settling(self.budget) {
             total.settle(self.budget);
         }
-        self.is_given_up.store(self.is_shared && total.budget_reached, Ordering::Relaxed);
+        self.is_given_up
+            .store(self.is_shared && total.budget_reached, Ordering::Relaxed);
     }
 
     /// The settled summary of all parts, and how many lines they have, unless the threads gave up.

@@ -7,10 +7,10 @@ mod shard;
 use std::collections::HashMap;
 
 use tellset_mine::few_values::{FieldValues, few_values};
-use tellset_mine::why::{Why, why};
 use tellset_mine::hypothesis::Hypothesis;
 use tellset_mine::summary::Summary;
 use tellset_mine::template::{Field, Template, TemplateId};
+use tellset_mine::why::{Why, why};
 use tellset_text::grammar::secrets::Secrets;
 use tellset_text::records::Settings;
 
@@ -172,7 +172,9 @@ impl Model {
     /// failure. A redacted model has none.
     pub fn few_values(&self) -> HashMap<TemplateId, Vec<FieldValues>> {
         let summaries = self.summary.iter();
-        summaries.flat_map(|summary| few_values(&self.hypothesis, summary)).collect()
+        summaries
+            .flat_map(|summary| few_values(&self.hypothesis, summary))
+            .collect()
     }
 
     /// What was joined into the template `id`, and on which evidence. There is no answer in a

@@ -130,7 +130,8 @@ impl Model {
 
     /// Whether a template covers the record `text`.
     pub fn covers(&self, text: impl AsRef<[u8]>) -> bool {
-        self.matching(text).is_some_and(|template| !tellset_mine::matcher::is_catch_all(&template.elements))
+        self.matching(text)
+            .is_some_and(|template| !tellset_mine::matcher::is_catch_all(&template.elements))
     }
 }
 

@@ -13,5 +13,5 @@ mod sampling;
 mod secrecy;
 pub mod show;
 mod table;
-mod why;
 pub mod watch;
+mod why;

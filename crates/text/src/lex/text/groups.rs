@@ -147,9 +147,7 @@ impl Walk<'_, '_> {
             .count();
         if let [b' ', PATH | b'/' | b'*', ..] = content[verb..] {
             return lexer.body.last().is_none_or(|last| {
-                last.tag == Tag::Close
-                    || last.tag.is_slot()
-                    || shape[..self.at].ends_with(b"- ")
+                last.tag == Tag::Close || last.tag.is_slot() || shape[..self.at].ends_with(b"- ")
             });
         }
         let is_bare = |token: &Token| token.tag != Tag::Word;
