@@ -38,63 +38,82 @@ fn is_free_text(items: &[Item]) -> bool {
         && (value.held & held::FOLDED != 0 || usize::from(value.fillers) > ALTERNATIVES))
 }
 
+/// What the merged template would still say.
+struct Kept {
+    words_or_keys: bool,
+    text: bool,
+    /// Whether it tells of a failure, by a word or by the level of all its records.
+    failure: bool,
+}
+
+/// The odds above which the `lost` items may become one variable with the `other` side's.
+fn odds_to_lose(
+    lost: &[Item],
+    other: &[Item],
+    is_at_end: bool,
+    kept: &Kept,
+    vocabulary: &Vocabulary<'_>,
+) -> Option<Odds> {
+    let is_in_text = is_free_text(other);
+    let is_harmless = kept.failure || is_in_text;
+    let adds_fields = other
+        .iter()
+        .all(|item| item.is_value() && item.held & held::WORD == 0);
+    let is_lone_word = |items: &[Item]| matches!(items, [word] if !word.is_value());
+    let mut needed = 0;
+    for (at, item) in lost.iter().enumerate().filter(|(_, item)| !item.is_value()) {
+        let symbol = &vocabulary[item.symbol];
+        let is_key = symbol.is_word() && item.spaced && !is_text(lost, at, vocabulary);
+        // A key would lose its field, SQL its shape, and the template all that it is known by.
+        let is_barred = symbol.is_key()
+            || is_key && adds_fields
+            || item.grade == KEYWORD && !is_in_text
+            || !kept.words_or_keys
+            || !kept.text && symbol.is_word() && lost.len() > 1
+            || symbol.is_failure && !is_harmless;
+        // At the end of a failure, a further word of failure is its cause.
+        let is_costly = is_key
+            || !kept.text && symbol.is_word()
+            || symbol.is_failure && !is_at_end && !is_in_text
+            || symbol.tells_event() && is_lone_word(lost) && is_lone_word(other)
+            || !is_harmless && is_ominous(symbol, vocabulary.phrases);
+        if is_barred {
+            return None;
+        }
+        needed = needed.max(if is_costly { ODDS_TO_HIDE } else { 0 });
+    }
+    Some(needed)
+}
+
 /// The odds above which `frames` merge, unless no odds are enough.
 pub(super) fn odds_needed(
     frames: [&Frame; 2],
     alignment: &Alignment<'_>,
     vocabulary: &Vocabulary<'_>,
 ) -> Option<Odds> {
-    let shared = || {
-        alignment
-            .shared
-            .iter()
-            .map(|places| &vocabulary[alignment.sides[0][places[0]].symbol])
-    };
-    let keeps_words = shared().any(|symbol| symbol.sort >= Sort::Key);
-    let keeps_text = alignment
-        .shared
-        .iter()
-        .any(|places| is_text(alignment.sides[0], places[0], vocabulary));
+    let (items, mut places) = (
+        alignment.sides[0],
+        alignment.shared.iter().map(|places| places[0]),
+    );
+    let shared = places.clone().map(|at| &vocabulary[items[at].symbol]);
     let [is_severe, other_is_severe] = frames.map(|frame| frame.origin.is_severe());
-    let shows_failure = is_severe && other_is_severe || shared().any(|symbol| symbol.is_failure);
-    let mut needed = if is_severe == other_is_severe || shows_failure {
+    let kept = Kept {
+        words_or_keys: shared.clone().any(|symbol| symbol.sort >= Sort::Key),
+        text: places.any(|at| is_text(items, at, vocabulary)),
+        failure: is_severe && other_is_severe || shared.clone().any(|symbol| symbol.is_failure),
+    };
+    let mut needed = if is_severe == other_is_severe || kept.failure {
         0
     } else {
         ODDS_TO_HIDE
     };
     for difference in alignment.differences() {
-        let items = alignment.items(&difference);
-        for side in 0..2 {
-            let is_in_text = is_free_text(items[1 - side]);
-            let is_harmless = shows_failure || is_in_text;
-            for item in items[side] {
-                let symbol = &vocabulary[item.symbol];
-                // A key would lose its field, and a template without words would cover any record.
-                if symbol.sort == Sort::Key
-                    || item.grade == KEYWORD && !is_in_text
-                    || !keeps_words && symbol.sort != Sort::Value
-                {
-                    return None;
-                }
-                // Keys alone make no statement of messages with different sentences.
-                if !keeps_text && symbol.is_word() {
-                    (items[side].len() == 1).then_some(())?;
-                    needed = ODDS_TO_HIDE;
-                }
-                if !is_harmless && symbol.is_failure {
-                    return None;
-                }
-                let is_event = symbol.tells_event()
-                    && items
-                        .iter()
-                        .all(|side| matches!(side, [word] if !word.is_value()));
-                if is_event
-                    || symbol.is_sign(b"=")
-                    || !is_harmless && is_ominous(symbol, vocabulary.phrases)
-                {
-                    needed = ODDS_TO_HIDE;
-                }
-            }
+        let [a, b] = alignment.items(&difference);
+        let is_at_end = !items[difference.0[0].end..]
+            .iter()
+            .any(|item| vocabulary[item.symbol].is_word());
+        for (lost, other) in [(a, b), (b, a)] {
+            needed = needed.max(odds_to_lose(lost, other, is_at_end, &kept, vocabulary)?);
         }
     }
     Some(needed)

@@ -68,6 +68,11 @@ impl Item {
         self.symbol == VALUE_SYMBOL
     }
 
+    /// Whether it is constant text beyond doubt, as most words are. The score is not asked again.
+    pub fn is_plain(&self) -> bool {
+        self.grade != UNGRADED && self.grade < grade(-6 * NAT)
+    }
+
     /// The item at `at`, or an edge if there is none.
     #[inline]
     pub fn at(items: &[Self], at: usize) -> &Self {
@@ -101,6 +106,12 @@ pub(super) fn is_unit(atom: &Atom<'_>) -> bool {
     atom.tag.is_word() && cues::is(atom.text, cues::UNIT)
 }
 
+/// Whether `word` is a host under a well-known top-level domain, as `db.example.org` is.
+fn is_host(word: &[u8]) -> bool {
+    let mut labels = word.rsplitn(3, |&byte| byte == b'.');
+    matches!((labels.next(), labels.nth(1)), (Some(last), Some(_)) if cues::is(last, cues::DOMAIN))
+}
+
 /// The length of the value that begins at `at`, if one does.
 fn value_len(atoms: &[Atom<'_>], at: usize) -> Option<usize> {
     let is_key = |at: usize| atoms.get(at + 1).is_some_and(|next| next.is_punct(b"="));
@@ -113,6 +124,18 @@ fn value_len(atoms: &[Atom<'_>], at: usize) -> Option<usize> {
             Some(3).filter(|&len| form::item_len(&atoms[at..]) == len)
         }
         [word, ..] if word.tag.is_word() && is_assigned && !is_key(at) => Some(1),
+        [word, ..] if word.tag == Tag::Word && is_host(word.text) && !is_key(at) => Some(1),
+        // The file of a leading position, as in `main.c:12:`.
+        [file, first, line, second, ..]
+            if at == 0
+                && file.text.contains(&b'.')
+                && file.tag == Tag::Word
+                && line.tag == Tag::Value
+                && first.is_punct(b":")
+                && second.is_punct(b":") =>
+        {
+            Some(1)
+        }
         // Typographic quotes are plain signs to the lexer.
         [open, rest @ ..] if open.is_punct("‘".as_bytes()) || open.is_punct("“".as_bytes()) => {
             let closes = |atom: &Atom<'_>| {

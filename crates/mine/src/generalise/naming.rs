@@ -3,7 +3,7 @@
 //! A name may change with its field's type, but never moves to another variable of a template: the
 //! template's text alone says which variable may have which name.
 
-use std::cmp::Reverse;
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use foldhash::HashMap;
@@ -42,7 +42,9 @@ fn is_noun(word: &[u8]) -> bool {
     word.len() > 1 + usize::from(as_name == 0)
         && !cues::is(word, cues::FUNCTION | cues::EVENT | cues::DURATION_UNIT)
         && (is_rare
-            || as_name > 0 && as_name + 2 * PhraseCounts::DOUBLING >= as_text
+            || as_name > 0
+                && as_name + 4 * PhraseCounts::DOUBLING >= as_text
+                && !cues::is_verb(word)
             || cues::is(word, cues::NAMING))
 }
 
@@ -173,71 +175,35 @@ impl<'e> Context<'e> {
     }
 }
 
-/// A name that a variable has if its type `fits`.
+/// Where a name comes from, the best source first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Key,
+    Noun,
+    Neighbour,
+    /// A type that values often have after the word before.
+    UsualType,
+    Type,
+    Habit,
+}
+
+/// A name that a variable has if its type is among `kinds`.
 struct Claim {
-    name: String,
-    fits: fn(Kind) -> bool,
-    /// Of several variables, the one with the highest gets the name without a number.
-    strength: i32,
+    name: Cow<'static, str>,
+    kinds: &'static [Kind],
+    source: Source,
 }
 
-const TYPED: [fn(Kind) -> bool; 6] = [
-    |kind| kind == Kind::Duration,
-    |kind| kind == Kind::Size,
-    |kind| kind == Kind::Ip,
-    |kind| kind == Kind::Uuid,
-    |kind| kind == Kind::Path,
-    |kind| kind == Kind::Time,
+const NUMBERS: &[Kind] = &[Kind::Integer, Kind::Float];
+/// The types that say enough to be a name.
+static TELLING: [Kind; 6] = [
+    Kind::Duration,
+    Kind::Size,
+    Kind::Ip,
+    Kind::Uuid,
+    Kind::Path,
+    Kind::Time,
 ];
-
-fn is_number(kind: Kind) -> bool {
-    matches!(kind, Kind::Integer | Kind::Float)
-}
-
-/// The names that the variable at `at` may have, the best first. The last fits any type.
-fn claims(elements: &[Element], at: usize) -> Vec<Claim> {
-    let (context, any) = (Context::of(elements, at), |_| true);
-    let claim = |name: &[u8], fits, strength| Claim {
-        name: identifier(name),
-        fits,
-        strength,
-    };
-    let by_format = in_access_line(elements, at).or_else(|| in_position(elements, at));
-    if let Some(name) = by_format.map(str::as_bytes).or(context.key()) {
-        return vec![claim(name, any, 3000)];
-    }
-    let after = context.after.and_then(word);
-    let unit = after.filter(|word| cues::is(word, cues::UNIT) && !context.has_colon());
-    if let Some(name) = unit.or(context.noun()) {
-        return vec![claim(name, any, 2000)];
-    }
-    let mut claims = Vec::new();
-    let counted = after
-        .filter(|word| word.ends_with(b"s") && (is_noun(word) || is_noun(&word[..word.len() - 1])));
-    claims.extend(counted.map(|word| claim(word, is_number, 1000)));
-    let before = context.keys()[1];
-    for (kind, fits) in Kind::ALL[Kind::Duration as usize..].iter().zip(TYPED) {
-        let counts = [Phrase::Typed(before, *kind), Phrase::Run(&[before, HOLE])]
-            .map(|phrase| i32::from(FITTED.phrases.of(phrase)));
-        let strength = if counts[0] > 0 {
-            500 + counts[0] - counts[1]
-        } else {
-            1
-        };
-        claims.push(claim(kind.name().as_bytes(), fits, strength));
-    }
-    claims.push(claim(
-        context.usual_name(true).unwrap_or("number").as_bytes(),
-        is_number,
-        0,
-    ));
-    claims.push(claim(
-        context.usual_name(false).unwrap_or("value").as_bytes(),
-        any,
-        0,
-    ));
-    claims
-}
 
 /// Whether the variable at `at` follows another and a colon, as a port does its address.
 fn may_be_port(elements: &[Element], at: usize) -> bool {
@@ -245,35 +211,87 @@ fn may_be_port(elements: &[Element], at: usize) -> bool {
         if address.constant().is_none() && is_sign(colon, b":") && port.spacing == Spacing::Never)
 }
 
-/// The name of each variable among `elements`, whose type `kind` gives by its place.
-pub(super) fn names(elements: &[Element], kind: impl Fn(usize) -> Kind) -> Vec<String> {
-    let mut all = Vec::new();
-    for at in (0..elements.len()).filter(|&at| elements[at].constant().is_none()) {
-        let mut own = claims(elements, at);
-        if may_be_port(elements, at) && own[0].strength < 2000 {
-            let fits = if kind(at - 2) == Kind::Ip {
-                is_number
-            } else {
-                |_| false
-            };
-            own.retain(|claim| claim.strength == 0);
-            own.insert(
-                0,
-                Claim {
-                    name: "port".to_owned(),
-                    fits,
-                    strength: 1000,
-                },
-            );
-        }
-        all.push((at, own));
+/// The names that the variable at `at` may have, the best first. The last fits any type.
+fn claims(elements: &[Element], at: usize, kind: &impl Fn(usize) -> Kind) -> Vec<Claim> {
+    let context = Context::of(elements, at);
+    let claim = |name: Cow<'static, str>, kinds, source| Claim {
+        name,
+        kinds,
+        source,
+    };
+    let by_format = in_access_line(elements, at).or_else(|| in_position(elements, at));
+    if let Some(name) = by_format.map(str::as_bytes).or(context.key()) {
+        return vec![claim(identifier(name).into(), &Kind::ALL, Source::Key)];
     }
-    let mut rivals = HashMap::<&str, Vec<(Reverse<i32>, usize)>>::default();
+    let after = context.after.and_then(word);
+    let unit = after.filter(|word| cues::is(word, cues::UNIT) && !context.has_colon());
+    if let Some(name) = unit.or_else(|| context.noun()) {
+        return vec![claim(identifier(name).into(), &Kind::ALL, Source::Noun)];
+    }
+    let mut claims = Vec::with_capacity(TELLING.len() + 3);
+    let is_plural =
+        |word: &&[u8]| word.ends_with(b"s") && (is_noun(word) || is_noun(&word[..word.len() - 1]));
+    if may_be_port(elements, at) {
+        let kinds = if kind(at - 2) == Kind::Ip {
+            NUMBERS
+        } else {
+            &[]
+        };
+        claims.push(claim("port".into(), kinds, Source::Neighbour));
+    } else if let Some(counted) = after.filter(is_plural) {
+        claims.push(claim(
+            identifier(counted).into(),
+            NUMBERS,
+            Source::Neighbour,
+        ));
+    }
+    let before = context.keys()[1];
+    let values = FITTED.phrases.run([before, HOLE]);
+    for kind in &TELLING {
+        let typed = if values > 0 {
+            FITTED.phrases.of(Phrase::Typed(before, *kind))
+        } else {
+            0
+        };
+        // At least one value in eight.
+        let is_usual = typed > 0 && typed + 3 * PhraseCounts::DOUBLING >= values;
+        let source = if is_usual {
+            Source::UsualType
+        } else {
+            Source::Type
+        };
+        claims.push(claim(
+            kind.name().into(),
+            std::slice::from_ref(kind),
+            source,
+        ));
+    }
+    for (is_number, kinds, generic) in [(true, NUMBERS, "number"), (false, &Kind::ALL, "value")] {
+        let name = context.usual_name(is_number).unwrap_or(generic);
+        claims.push(claim(name.into(), kinds, Source::Habit));
+    }
+    claims
+}
+
+/// The word right before the variable at `at`, unless it stands before another too.
+fn own_word(elements: &[Element], at: usize) -> Option<&[u8]> {
+    let own = word(elements[..at].last()?)?;
+    let is_own =
+        |element: &&Element| word(element).is_some_and(|word| word.eq_ignore_ascii_case(own));
+    (elements.iter().filter(is_own).count() == 1).then_some(own)
+}
+
+/// The name of each variable among `elements`, whose type `kind` gives by its place. Of those that
+/// may have one name, the one with the best source gets it, and the others get longer ones.
+pub(super) fn names(elements: &[Element], kind: impl Fn(usize) -> Kind) -> Vec<String> {
+    let variables = (0..elements.len()).filter(|&at| elements[at].constant().is_none());
+    let all = Vec::from_iter(variables.map(|at| (at, claims(elements, at, &kind))));
+    let mut rivals = HashMap::<&str, Vec<(Source, usize)>>::default();
     for (at, claims) in &all {
         for claim in claims {
             let rivals = rivals.entry(&claim.name).or_default();
             if rivals.last().is_none_or(|last| last.1 != *at) {
-                rivals.push((Reverse(claim.strength), *at));
+                rivals.push((claim.source, *at));
             }
         }
     }
@@ -281,14 +299,16 @@ pub(super) fn names(elements: &[Element], kind: impl Fn(usize) -> Kind) -> Vec<S
         .values_mut()
         .for_each(|rivals| rivals.sort_unstable());
     let mut names = vec![String::new(); elements.len()];
-    for (at, claims) in &all {
-        let claim = claims
-            .iter()
-            .find(|claim| (claim.fits)(kind(*at)))
-            .expect("the last claim fits");
-        names[*at] = match rivals[&*claim.name].iter().position(|rival| rival.1 == *at) {
-            Some(rank @ 1..) => format!("{}_{}", claim.name, rank + 1),
-            _ => claim.name.clone(),
+    for &(at, ref claims) in &all {
+        let fits = |claim: &&Claim| claim.kinds.contains(&kind(at));
+        let Claim { name, source, .. } = claims.iter().find(fits).expect("the last claim fits");
+        let is_type = matches!(source, Source::UsualType | Source::Type);
+        names[at] = match rivals[&**name].iter().position(|rival| rival.1 == at) {
+            Some(1..) if is_type && let Some(word) = own_word(elements, at) => {
+                format!("{}_{name}", identifier(word))
+            }
+            Some(rank @ 1..) => format!("{name}_{}", rank + 1),
+            _ => name.to_string(),
         };
     }
     names

@@ -19,9 +19,6 @@ use crate::matcher::{self, Captures, Fit};
 use crate::score::{Candidates, Judge, Question, Row, Subject};
 use crate::template::{Element, Piece, Width};
 
-/// A word with a lower grade is constant text beyond doubt, and most words are.
-const PLAIN: u8 = 68;
-
 /// A pattern, with its items.
 struct Reading {
     items: Vec<Item>,
@@ -188,9 +185,7 @@ pub(super) fn widen<'a>(
     let mut places = Places::of(&items_of(&readings), vocabulary);
     for question in [Question::Span, Question::SpanAgain] {
         let items = items_of(&readings);
-        doubtful.retain(|position| {
-            !(UNGRADED + 1..PLAIN).contains(&items[position.message][position.at].grade)
-        });
+        doubtful.retain(|position| !items[position.message][position.at].is_plain());
         places.set_grades(&items);
         let surroundings = Surroundings {
             messages: &items,

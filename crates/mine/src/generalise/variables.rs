@@ -55,7 +55,9 @@ fn values(items: &[Item], vocabulary: &Vocabulary<'_>) -> Vec<bool> {
     let (likely, sure) = (grade(ODDS_FOR_VALUE), grade(ODDS_FOR_LIST));
     while let Some(item) = items.get(at) {
         let symbol = &vocabulary[item.symbol];
-        if symbol.sort != Sort::Group || item.grade <= likely {
+        // `Service[mailer]` is one name.
+        let ends_name = symbol.text == b"[" && !item.spaced && at > 0 && values[at - 1];
+        if symbol.sort != Sort::Group || item.grade <= likely && !ends_name {
             values[at] = symbol.sort != Sort::Group && item.grade > likely;
             at += 1;
             continue;

@@ -296,7 +296,7 @@ pub(super) fn grade_words(
 ) -> Places {
     let mut places = Places::of(&items_of(frames), vocabulary);
     let item = |position: &Position| frames[position.message].items[position.at];
-    let words: Vec<Position> = positions(&items_of(frames))
+    let mut words: Vec<Position> = positions(&items_of(frames))
         .filter(|position| vocabulary[item(position).symbol].is_word())
         .collect();
     let familiarity = familiarity(frames, vocabulary);
@@ -304,6 +304,7 @@ pub(super) fn grade_words(
         let items = items_of(frames);
         if question == Question::WordAgain {
             places.set_grades(&items);
+            words.retain(|word| !items[word.message][word.at].is_plain());
         }
         let surroundings = Surroundings {
             messages: &items,

@@ -40,6 +40,8 @@ pub const PLACE: u32 = 1 << 17;
 pub const PERSON: u32 = 1 << 18;
 /// Names a field whose values are about a person: `author`.
 pub const PERSONAL: u32 = 1 << 19;
+/// Ends the name of a host: `org`.
+pub const DOMAIN: u32 = 1 << 20;
 /// Names a field that tells how something ended: `status`.
 pub const OUTCOME: u32 = 1 << 31;
 pub const UNIT: u32 = DURATION_UNIT | SIZE_UNIT;
@@ -51,7 +53,7 @@ pub const WRAPPER_KEYS: [&[u8]; 2] = [b"log", b"MESSAGE"];
 /// What follows the method in the common and combined formats of access logs.
 pub const ACCESS_FIELDS: [&str; 6] = ["path", "protocol", "status", "bytes", "referrer", "agent"];
 
-const WORDS: [(u32, &str); 21] = [
+const WORDS: [(u32, &str); 22] = [
     (
         MONTH,
         "jan feb mar apr may jun jul aug sep sept oct nov dec january february march april june july august september october november december",
@@ -118,6 +120,10 @@ const WORDS: [(u32, &str); 21] = [
         "author login logname ruser acct uid principal person people member patient employee sender recipient actor assignee nick nickname firstname lastname surname fullname email mail phone street city who whom",
     ),
     (STREAM, "stdout stderr"),
+    (
+        DOMAIN,
+        "com org net edu gov io local localdomain internal lan example",
+    ),
 ];
 
 /// The words for each level, the mildest first.
