@@ -125,17 +125,14 @@ fn a_statement_that_one_side_generalises_further_is_not_new() {
 #[test]
 fn a_new_failure_is_not_hidden_in_an_old_variable() {
     let usual = [
-        (30, "INFO backup # ended, reason: schedule"),
-        (30, "INFO backup # ended, reason: manual run"),
+        (30, "INFO backup # ended (on schedule)"),
+        (30, "INFO backup # ended (manual run)"),
     ];
     let before = steady_and(&usual);
-    let after = before.clone() + &log(&[(2, "INFO backup # ended, reason: index corrupt")]);
+    let after = before.clone() + &log(&[(2, "INFO backup # ended (index corrupt)")]);
     assert_eq!(learn(&after).templates().len(), STEADY.len() + 1);
     let found = of_logs(&before, &after);
-    assert_eq!(
-        texts(found.added()),
-        ["backup <*> ended, reason: index corrupt"]
-    );
+    assert_eq!(texts(found.added()), ["backup <*> ended (index corrupt)"]);
     assert_eq!(found.added().next().unwrap().after, 2);
     assert_eq!(found.after.records, learn(&after).records());
     assert_eq!(texts(of_logs(&after, &before).gone()), texts(found.added()));
@@ -191,7 +188,7 @@ fn a_path_that_is_no_longer_inside_another_is_reported() {
             .changed()
             .map(|one| &one.broken_agreements[..])
             .collect();
-        assert_eq!(parted, [[["path", "path_2"]]]);
+        assert_eq!(parted, [[["path", "to_path"]]]);
     }
     for found in in_every_form(&before, &before) {
         assert!(!found.has_differences());

@@ -4,6 +4,7 @@ mod files;
 mod headers;
 mod logs;
 mod promises;
+mod score;
 mod statements;
 
 use tellset::{Model, Options, Progress, Settings, Source};

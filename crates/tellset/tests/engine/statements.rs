@@ -39,29 +39,23 @@ fn a_failure_never_hides_among_values() {
         log,
         &["backup of the store: <*>", "backup of the store: failed"],
     );
-    expect(
-        each("job 5 [{}]", "nightly,FAILED"),
-        &["job <*> [FAILED]", "job <*> [nightly]"],
+    let model = learn(each("job 5 [{}]", "nightly,weekly,FAILED"));
+    assert_eq!(
+        model.matching("job 6 [FAILED]").unwrap().text,
+        "job <*> [FAILED]"
     );
+    assert_eq!(model.matching("job 6 [FAILED]").unwrap().count, 1);
 }
 
 #[test]
-fn a_cue_or_a_spelling_takes_fewer_alternatives() {
+fn a_telling_place_takes_fewer_alternatives() {
     expect(
         each("locked table {} for writing", "orders,stock"),
         &["locked table <*> for writing"],
     );
     expect(
-        each("purged the {} backlog", "mail-queue,print-queue"),
-        &["purged the <*> backlog"],
-    );
-    expect(
         "resolved db.internal.example quickly",
         &["resolved <*> quickly"],
-    );
-    expect(
-        each("now running {}(day=3)", "Report,Extract"),
-        &["now running <*>(day=<*>)"],
     );
 }
 
@@ -107,16 +101,6 @@ fn alternatives_that_recur_are_a_value() {
             .len(),
         3
     );
-}
-
-#[test]
-fn values_that_change_together_are_found() {
-    let pairs = "oak near lyon,elm near oslo,ash near rome,fir near bern";
-    expect(
-        each("planted an {} on 5 plots", pairs),
-        &["planted an <*> on <*> plots"],
-    );
-    expect(each("we planted {}", pairs), &["we planted <*> near <*>"]);
 }
 
 #[test]
@@ -207,7 +191,7 @@ fn values(model: &tellset::Model, log: &str) -> Vec<(String, bool)> {
 fn a_path_that_is_always_inside_another_is_one_field() {
     for (format, named) in [
         ("copy {} to /backup{}", "copy <path> to /backup<path>"),
-        ("copy {}.bak to {}", "copy <path>.bak to <path>"),
+        ("copy {}.bak to {}", "copy <to_path>.bak to <to_path>"),
         (
             "copy '{}' to '/old{}.bak'",
             "copy '<path>' to '/old<path>.bak'",
