@@ -72,7 +72,7 @@ def address(source: random.Random) -> str:
     return f"{word(source)}.{word(source)}@example.org"
 
 
-PASSWORDS = [word, word_with_digits, with_signs]
+PASSWORDS: list[Maker] = [word, word_with_digits, with_signs]
 TOKENS = [drawn(LETTERS_AND_DIGITS, 32), drawn("0123456789abcdef", 40)]
 ISSUED = [
     drawn(string.ascii_uppercase + "234567", 16, "AKIA"),
@@ -136,7 +136,7 @@ def masked(lines: list[str]) -> list[bool]:
 
 def detected(lines: list[str]) -> list[bool]:
     """For each line, whether detect-secrets finds one, as it does in a file."""
-    from detect_secrets import SecretsCollection
+    from detect_secrets.core.secrets_collection import SecretsCollection
     from detect_secrets.settings import default_settings
 
     with tempfile.NamedTemporaryFile("w", suffix=".log") as file, default_settings():

@@ -34,9 +34,30 @@ SPELLED_OUT = {
     for short in shorts.split()
 }
 # These say nothing, so the word before them in a name counts.
-EMPTY_WORDS = set(
-    "id value val number str string self this get to data args arg buf obj item tmp res sizeof join format the".split()
-)
+EMPTY_WORDS = {
+    "id",
+    "value",
+    "val",
+    "number",
+    "str",
+    "string",
+    "self",
+    "this",
+    "get",
+    "to",
+    "data",
+    "args",
+    "arg",
+    "buf",
+    "obj",
+    "item",
+    "tmp",
+    "res",
+    "sizeof",
+    "join",
+    "format",
+    "the",
+}
 TYPES = {
     "duration": "duration",
     "address": "ip",

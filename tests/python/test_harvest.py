@@ -3,13 +3,9 @@
 import io
 import json
 import subprocess
-import sys
 import tarfile
-from pathlib import Path
 
 import pytest
-
-sys.path.insert(0, str(Path(__file__).parents[2]))
 
 from train.harvest import run
 from train.harvest.download import DownloadError

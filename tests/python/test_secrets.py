@@ -8,10 +8,9 @@ import re
 import pyarrow
 import pyarrow.parquet
 import pytest
+import tellset
 from command import ROOT, run
 from leaks import planted, word
-
-import tellset
 
 TIME = "2027-01-02T10:00:01Z"
 FRAMES = {

@@ -209,7 +209,7 @@ def terse_statements(values: Values) -> list[Statement]:
 def sentences(values: Values) -> list[Statement]:
     """Who did what to whom."""
     random, person = values.random, Hole("person", "s")
-    links = " to | from | with | for | in | and | as ".split("|")
+    links = [" to ", " from ", " with ", " for ", " in ", " and ", " as "]
     return [
         Statement(
             "main.c",

@@ -42,16 +42,54 @@ SYSTEM_ERRORS = [
         113,
     )
 ]
-EXTENSIONS = "txt log conf json yaml xml py js so jar pem db csv pdf tar.gz html toml pid sock lock tmp png".split()
-FOLDERS = (
-    "var lib etc usr srv opt tmp home data log run cache share local src app".split()
-)
+EXTENSIONS = [
+    "txt",
+    "log",
+    "conf",
+    "json",
+    "yaml",
+    "xml",
+    "py",
+    "js",
+    "so",
+    "jar",
+    "pem",
+    "db",
+    "csv",
+    "pdf",
+    "tar.gz",
+    "html",
+    "toml",
+    "pid",
+    "sock",
+    "lock",
+    "tmp",
+    "png",
+]
+FOLDERS = [
+    "var",
+    "lib",
+    "etc",
+    "usr",
+    "srv",
+    "opt",
+    "tmp",
+    "home",
+    "data",
+    "log",
+    "run",
+    "cache",
+    "share",
+    "local",
+    "src",
+    "app",
+]
 WELL_KNOWN_STATES = [
-    "GET POST PUT DELETE HEAD".split(),
-    "SIGTERM SIGINT SIGHUP SIGKILL SIGCHLD".split(),
-    "tcp udp unix tls http https".split(),
-    "on off".split(),
-    "yes no".split(),
+    ["GET", "POST", "PUT", "DELETE", "HEAD"],
+    ["SIGTERM", "SIGINT", "SIGHUP", "SIGKILL", "SIGCHLD"],
+    ["tcp", "udp", "unix", "tls", "http", "https"],
+    ["on", "off"],
+    ["yes", "no"],
 ]
 
 
@@ -103,7 +141,7 @@ class Values:
             for text in program.constants
             if re.fullmatch(r"[A-Za-z]+( [A-Za-z]+)+", text)
         ] or SYSTEM_ERRORS
-        self.nouns = list(Prose.parts_of_speech["noun"])
+        self.nouns: list[str] = list(Prose.parts_of_speech["noun"])
         self.verbs = list(Prose.parts_of_speech["verb"])
 
     def one_of(self, *weighted: tuple[float, Maker]) -> Maker:
@@ -306,7 +344,7 @@ class Values:
 
     def class_name(self) -> Maker:
         names = self.program.classes or [noun.title() for noun in self.nouns]
-        package = ".".join(["org", self.noun(), self.noun()])
+        package = f"org.{self.noun()}.{self.noun()}"
         return self.one_of(
             (3, lambda: self.random.choice(names)),
             (2, lambda: f"{package}.{self.random.choice(names)}"),
@@ -586,11 +624,11 @@ class Values:
                 " ({})",
                 " ({})",
                 f" ({self.noun()} {{}})",
-                f" (from {{}})",
+                " (from {})",
                 f" ({self.noun()}: {{}})",
                 " [{}]",
                 f", {self.noun()} {{}}",
-                f" from {{}}",
+                " from {}",
             ]
         )
         return lambda: maker() + self.random.choice(["", aside.format(detail())])
