@@ -275,12 +275,11 @@ fn origin<'e>(
 
 /// Gives each variable its field.
 fn fields(elements: &mut [Element], seen: &[Seen<'_>], embeddings: &Embeddings) -> Vec<Field> {
-    let is_variable = |element: &Element| matches!(element.piece, Piece::Variable(_));
     let mut by_context = naming::names(elements, |at| seen[at].kind);
     let mut fields: Vec<Field> = Vec::new();
     let mut field_by_origin = vec![None; elements.len()];
-    for at in 0..elements.len() {
-        if !is_variable(&elements[at]) {
+    for (at, element) in elements.iter_mut().enumerate() {
+        if element.constant().is_some() {
             continue;
         }
         let (origin, affixes) = origin(at, seen, embeddings);
@@ -293,8 +292,8 @@ fn fields(elements: &mut [Element], seen: &[Seen<'_>], embeddings: &Embeddings) 
             fields.push(Field { name, kind });
             fields.len() - 1
         });
-        elements[at].field = Some(field);
-        elements[at].affixes = affixes.cloned().map(Box::new);
+        element.field = Some(field);
+        element.affixes = affixes.cloned().map(Box::new);
     }
     names::make_unique(fields.iter_mut().map(|field| &mut field.name));
     fields

@@ -76,10 +76,15 @@ fn in_access_line(elements: &[Element], at: usize) -> Option<&'static str> {
 /// The name of the variable at `at` if the message starts with `main.c:<*>` or `<*>:<*>:<*>: `.
 fn in_position(elements: &[Element], at: usize) -> Option<&'static str> {
     let is_file = |word: &[u8]| word.iter().rev().take(4).any(|&byte| byte == b'.');
-    let is_number = |pair: &&[Element]| {
+    let is_number = |pair: &&[Element; 2]| {
         is_sign(&pair[0], b":") && pair[1].constant().is_none() && pair[1].spacing == Spacing::Never
     };
-    let numbers = elements[1..].chunks_exact(2).take_while(is_number).count();
+    let numbers = elements[1..]
+        .as_chunks()
+        .0
+        .iter()
+        .take_while(is_number)
+        .count();
     let is_position = match elements[0].constant() {
         Some(first) => is_file(first),
         None => numbers == 2 && elements.get(5).is_some_and(|next| is_sign(next, b":")),

@@ -112,8 +112,8 @@ impl<'a> Symbol<'a> {
         }
         let is_word = sort == Sort::Word;
         if is_word {
-            let programs = |word| phrases.of(Phrase::InPrograms(phrases::key(word)));
-            counts.programs = programs(text);
+            counts.programs = phrases.of(Phrase::InPrograms(key));
+            let programs = |part| phrases.of(Phrase::InPrograms(phrases::key(part)));
             counts.parts = parts(text).map(programs).min().unwrap_or(0);
             counts.spelled = phrases.of(Phrase::Spelled(text));
             counts.as_value = phrases.of(Phrase::AsValue(key));

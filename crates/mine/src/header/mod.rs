@@ -70,7 +70,9 @@ impl Split {
 /// How many atoms at the start are header keys and their values.
 fn keyed_len(atoms: &[Atom<'_>]) -> usize {
     2 * atoms
-        .chunks_exact(2)
+        .as_chunks::<2>()
+        .0
+        .iter()
         .take_while(|pair| pair[0].tag == Tag::HeaderKey)
         .count()
 }

@@ -131,7 +131,7 @@ impl Causes {
         let mut found = Vec::new();
         for (name, named) in &self.names {
             match earlier.names.get(name) {
-                None => found.extend(Some(&named.all).filter(|_| !earlier.has_more)),
+                None => found.extend((!earlier.has_more).then_some(&named.all)),
                 Some(known) => {
                     let wordings = named.wordings.iter().flatten();
                     found.extend(wordings.filter_map(|(w, seen)| known.lacks(w).then_some(seen)));

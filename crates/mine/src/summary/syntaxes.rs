@@ -42,8 +42,8 @@ impl Syntaxes {
             };
         }
         let mut found = Self::default();
-        let pairs = tokens[..keyed].chunks_exact(2);
-        for pair in pairs.chain(tokens[tokens.len() - keys..].chunks_exact(2)) {
+        let pairs = tokens[..keyed].as_chunks::<2>().0.iter();
+        for pair in pairs.chain(tokens[tokens.len() - keys..].as_chunks().0) {
             let before = &shape[..pair[1].span.start as usize];
             let before = before.strip_suffix(b"\"").unwrap_or(before);
             found.add(match (before.trim_ascii_end().last(), leads_with_text) {

@@ -138,7 +138,8 @@ impl Contents {
                 entry = rereader.reread(entry);
                 is_same = entry.form == form;
             }
-            unchanged.push(Some(summary.absorb(entry) as usize).filter(|_| is_same));
+            let place = summary.absorb(entry) as usize;
+            unchanged.push(is_same.then_some(place));
         }
         let entry = |at: usize| Some(&summary.entries()[(*unchanged.get(at)?)?]);
         let checkpoint = self

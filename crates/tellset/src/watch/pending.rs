@@ -33,7 +33,7 @@ impl Pending {
                 b'\n' => memchr::memchr(b'\n', fresh).is_some(),
                 _ => memchr::memchr(b'\r', fresh).is_some_and(|at| at + 1 < fresh.len()),
             };
-            self.line_end = [b'\n', b'\r'].into_iter().find(has);
+            self.line_end = b"\n\r".iter().copied().find(has);
         }
         let fresh = &self.bytes[self.searched..];
         if let Some(last) = memchr::memrchr2(b'\n', self.line_end.unwrap_or(b'\n'), fresh) {

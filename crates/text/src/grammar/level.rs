@@ -10,7 +10,6 @@ use super::cues::Cues;
 /// A severity, the mildest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-
 pub enum Level {
     Trace,
     Debug,

@@ -19,12 +19,16 @@ pub struct SecretHint {
     has_context: bool,
     /// The numbers that two more follow, as the groups of a card do.
     first_groups: Box<[Span]>,
+    /// The keys with a digit, which the shape does not show.
+    blanked_keys: Box<[Span]>,
 }
 
 impl SecretHint {
     #[inline]
     pub fn applies(&self, line: &Line<'_>) -> bool {
+        let is_telling = |&key: &Span| secrets::may_bear_on_secrets(line.slice(key));
         self.has_context
+            || self.blanked_keys.iter().any(is_telling)
             || self
                 .first_groups
                 .iter()
@@ -40,7 +44,15 @@ impl Lexer {
             .windows(5)
             .enumerate()
             .filter(|(_, text)| *text == [DIGITS, b' ', DIGITS, b' ', DIGITS]);
+        let is_key = |&at: &usize| {
+            matches!(
+                line.shape[at + 1..],
+                [b'=' | b':', ..] | [b'"' | b'\'', b':', ..]
+            )
+        };
+        let keys = memchr::memchr_iter(MIXED, line.shape).filter(is_key);
         SecretHint {
+            blanked_keys: keys.map(|at| Span::from(at..at + 1)).collect(),
             has_context: self.has_secret_context,
             first_groups: places.map(|(at, _)| Span::from(at..at + 1)).collect(),
         }
@@ -63,7 +75,6 @@ impl Lexer {
         let shape = line.shape;
         for at in memchr::memchr_iter(MIXED, shape) {
             let rest = &shape[at + 1..];
-            self.has_secret_context |= matches!(rest, [b'=' | b':', ..] | [b'"' | b'\'', b':', ..]);
             // Only there does the key decide between a word and a value.
             if rest.starts_with(b": ") && rest.get(2).is_some_and(u8::is_ascii_alphabetic) {
                 let next = skip_space(rest, compound(rest, 2));
