@@ -5,24 +5,21 @@ and NAME.raw.log (the whole lines). With --floors, it fails if a mean is under i
 """
 
 import argparse
-import subprocess
 import sys
 import tomllib
 from pathlib import Path
 
 from metrics import lines, mean, scores, show
+from miners import PEERS, Miner, tellset
 from timing import TELLSET
 
 
-def means(program: str, folder: Path, suffix: str) -> dict[str, float]:
+def means(miner: Miner, folder: Path, suffix: str) -> dict[str, float]:
     """Prints the scores of the logs whose names end in `suffix`, and returns their means."""
     results = []
     for labels in sorted(folder.glob("*.labels")):
         if (log := labels.with_suffix(suffix)).exists():
-            printed = subprocess.check_output(
-                [program, "parse", "--format", "template", log]
-            )
-            results.append(scores(lines(printed), lines(labels.read_bytes())))
+            results.append(scores(miner(log), lines(labels.read_bytes())))
             show(f"  {log.name}", results[-1])
     return mean(results)
 
@@ -32,11 +29,13 @@ def main() -> None:
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--program", default=TELLSET)
     parser.add_argument("--floors", type=Path)
+    parser.add_argument("--peer", choices=PEERS, help="score this miner instead")
     arguments = parser.parse_args()
+    miner = PEERS.get(arguments.peer) or tellset(arguments.program)
     found = {}
     for folder in arguments.folders:
         for suffix in (".log", ".raw.log"):
-            if result := means(arguments.program, folder, suffix):
+            if result := means(miner, folder, suffix):
                 found[f"{folder.name}/*{suffix}"] = result
                 show(f"{folder.name}, mean of *{suffix}", result)
     floors = tomllib.loads(arguments.floors.read_text()) if arguments.floors else {}

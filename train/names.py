@@ -129,7 +129,7 @@ def typed_words(program: Program) -> list[tuple[str, str]]:
         )
         for hole, context in found
     )
-    return [(word, kind) for word, kind in types if kind]
+    return [(before, kind) for word, kind in types if kind for before in (word, ANY)]
 
 
 def argument_words(program: Program) -> list[str]:

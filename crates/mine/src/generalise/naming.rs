@@ -186,9 +186,11 @@ enum Source {
     Key,
     Noun,
     Neighbour,
-    /// A type that values often have after the word before.
-    UsualType,
+    /// The type that the word before it suggests.
+    SuggestedType,
     Type,
+    /// Another type than that.
+    UnexpectedType,
     Habit,
 }
 
@@ -214,6 +216,25 @@ static TELLING: [Kind; 6] = [
 fn may_be_port(elements: &[Element], at: usize) -> bool {
     matches!(&elements[..=at], [.., address, colon, port]
         if address.constant().is_none() && is_sign(colon, b":") && port.spacing == Spacing::Never)
+}
+
+/// The type that is most unusually common after the word `before`, if any is.
+fn suggested_type(before: Key) -> Option<Kind> {
+    let typed = |word, kind| i32::from(FITTED.phrases.of(Phrase::Typed(word, kind)));
+    let values = i32::from(FITTED.phrases.run([before, HOLE]));
+    let (least, all) = (
+        2 * i32::from(PhraseCounts::DOUBLING),
+        i32::from(FITTED.phrases.run([HOLE])),
+    );
+    let lift = |kind| (typed(before, kind) - values - typed(ANY, kind) + all, kind);
+    let kinds = TELLING
+        .into_iter()
+        .filter(|&kind| values > 0 && typed(before, kind) >= least);
+    kinds
+        .map(lift)
+        .max()
+        .filter(|best| best.0 > 0)
+        .map(|best| best.1)
 }
 
 /// The names that the variable at `at` may have, the best first. The last fits any type.
@@ -307,7 +328,7 @@ pub(super) fn names(elements: &[Element], kind: impl Fn(usize) -> Kind) -> Vec<S
     for &(at, ref claims) in &all {
         let fits = |claim: &&Claim| claim.kinds.contains(&kind(at));
         let Claim { name, source, .. } = claims.iter().find(fits).expect("the last claim fits");
-        let is_type = matches!(source, Source::UsualType | Source::Type);
+        let is_type = (Source::SuggestedType..=Source::UnexpectedType).contains(source);
         names[at] = match rivals[&**name].iter().position(|rival| rival.1 == at) {
             Some(1..) if is_type && let Some(word) = own_word(elements, at) => {
                 format!("{}_{name}", identifier(word))

@@ -53,7 +53,7 @@ pub enum Phrase<'a> {
     Routine(Key),
     /// A word that programs call an argument by, counted once for each program.
     AsName(Key),
-    /// A value of this type after a word.
+    /// A value of this type after a word, or after [`ANY`].
     Typed(Key, Kind),
     /// A number or another value after two words and before one, each of which may be [`ANY`].
     /// Its count is no count, but the number of its usual name among [`NAMES`], from 1.
