@@ -146,6 +146,28 @@ impl<'e> Context<'e> {
         (is_label || is_noun(noun)).then_some(noun)
     }
 
+    /// Whether it goes on from another variable, as in a list or a version.
+    fn follows_variable(&self) -> bool {
+        let mut before = self.before.iter().take(2).flatten();
+        let first_of_note = before
+            .find(|element| !matches!(element.piece, Piece::Constant(Tag::Punct | Tag::Close, _)));
+        first_of_note.is_some_and(|element| element.constant().is_none())
+    }
+
+    /// A name from other words than a noun before it: `applied: <*>`, `<*> cache`, `request to <*>`.
+    fn description(&self) -> Option<String> {
+        let [near, far, _] = self.before.map(|element| element.and_then(word));
+        let is_grammar = |word: &[u8]| cues::is(word, cues::FUNCTION);
+        match (far, near, self.after.and_then(word)) {
+            (Some(label), ..) if self.has_colon() && !is_grammar(label) => Some(identifier(label)),
+            (.., Some(noun)) if is_noun(noun) && !noun.ends_with(b"s") => Some(identifier(noun)),
+            (Some(far), Some(near), _) if !is_grammar(far) && !cues::is_verb(near) => {
+                Some(identifier(&[far, b"_", near].concat()))
+            }
+            _ => None,
+        }
+    }
+
     /// The keys of the two items before, the nearer one last, and of the one after.
     fn keys(&self) -> [Key; 3] {
         let key_of = |element: Option<&Element>| {
@@ -238,7 +260,13 @@ fn suggested_type(before: Key) -> Option<Kind> {
 }
 
 /// The names that the variable at `at` may have, the best first. The last fits any type.
-fn claims(elements: &[Element], at: usize, kind: &impl Fn(usize) -> Kind) -> Vec<Claim> {
+/// `previous` are those of the variable before it.
+fn claims(
+    elements: &[Element],
+    at: usize,
+    previous: &[Claim],
+    kind: &impl Fn(usize) -> Kind,
+) -> Vec<Claim> {
     let context = Context::of(elements, at);
     let claim = |name: Cow<'static, str>, kinds, source| Claim {
         name,
@@ -271,20 +299,12 @@ fn claims(elements: &[Element], at: usize, kind: &impl Fn(usize) -> Kind) -> Vec
             Source::Neighbour,
         ));
     }
-    let before = context.keys()[1];
-    let values = FITTED.phrases.run([before, HOLE]);
+    let suggested = suggested_type(context.keys()[1]);
     for kind in &TELLING {
-        let typed = if values > 0 {
-            FITTED.phrases.of(Phrase::Typed(before, *kind))
-        } else {
-            0
-        };
-        // At least one value in eight.
-        let is_usual = typed > 0 && typed + 3 * PhraseCounts::DOUBLING >= values;
-        let source = if is_usual {
-            Source::UsualType
-        } else {
-            Source::Type
+        let source = match suggested {
+            Some(suggested) if suggested == *kind => Source::SuggestedType,
+            Some(_) => Source::UnexpectedType,
+            None => Source::Type,
         };
         claims.push(claim(
             kind.name().into(),
@@ -293,8 +313,18 @@ fn claims(elements: &[Element], at: usize, kind: &impl Fn(usize) -> Kind) -> Vec
         ));
     }
     for (is_number, kinds, generic) in [(true, NUMBERS, "number"), (false, &Kind::ALL, "value")] {
-        let name = context.usual_name(is_number).unwrap_or(generic);
-        claims.push(claim(name.into(), kinds, Source::Habit));
+        let continued = previous
+            .iter()
+            .rfind(|claim| claim.kinds == kinds)
+            .or(previous.last());
+        let name = match continued.filter(|_| context.follows_variable()) {
+            Some(claim) if claim.source <= Source::Neighbour => claim.name.clone(),
+            _ if let Some(name) = context.usual_name(is_number) => name.into(),
+            _ if let Some(name) = context.description() => name.into(),
+            Some(claim) => claim.name.clone(),
+            None => generic.into(),
+        };
+        claims.push(claim(name, kinds, Source::Habit));
     }
     claims
 }
@@ -310,8 +340,11 @@ fn own_word(elements: &[Element], at: usize) -> Option<&[u8]> {
 /// The name of each variable among `elements`, whose type `kind` gives by its place. Of those that
 /// may have one name, the one with the best source gets it, and the others get longer ones.
 pub(super) fn names(elements: &[Element], kind: impl Fn(usize) -> Kind) -> Vec<String> {
-    let variables = (0..elements.len()).filter(|&at| elements[at].constant().is_none());
-    let all = Vec::from_iter(variables.map(|at| (at, claims(elements, at, &kind))));
+    let mut all = Vec::<(usize, Vec<Claim>)>::new();
+    for at in (0..elements.len()).filter(|&at| elements[at].constant().is_none()) {
+        let previous = all.last().map_or(&[][..], |last| &last.1);
+        all.push((at, claims(elements, at, previous, &kind)));
+    }
     let mut rivals = HashMap::<&str, Vec<(Source, usize)>>::default();
     for (at, claims) in &all {
         for claim in claims {
