@@ -129,10 +129,10 @@ fn a_new_failure_is_not_hidden_in_an_old_variable() {
         (30, "INFO backup # ended (manual run)"),
     ];
     let before = steady_and(&usual);
-    let after = before.clone() + &log(&[(2, "INFO backup # ended (index corrupt)")]);
+    let after = before.clone() + &log(&[(2, "INFO backup # ended (cannot write)")]);
     assert_eq!(learn(&after).templates().len(), STEADY.len() + 1);
     let found = of_logs(&before, &after);
-    assert_eq!(texts(found.added()), ["backup <*> ended (index corrupt)"]);
+    assert_eq!(texts(found.added()), ["backup <*> ended (cannot write)"]);
     assert_eq!(found.added().next().unwrap().after, 2);
     assert_eq!(found.after.records, learn(&after).records());
     assert_eq!(texts(of_logs(&after, &before).gone()), texts(found.added()));

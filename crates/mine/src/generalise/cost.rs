@@ -60,6 +60,8 @@ fn odds_to_lose(
         .iter()
         .all(|item| item.is_value() && item.held & held::WORD == 0);
     let is_lone_word = |items: &[Item]| matches!(items, [word] if !word.is_value());
+    let is_event =
+        |items: &[Item]| is_lone_word(items) && vocabulary[items[0].symbol].tells_event();
     let mut needed = 0;
     for (at, item) in lost.iter().enumerate().filter(|(_, item)| !item.is_value()) {
         let symbol = &vocabulary[item.symbol];
@@ -70,12 +72,13 @@ fn odds_to_lose(
             || item.grade == KEYWORD && !is_in_text
             || !kept.words_or_keys
             || !kept.text && symbol.is_word() && lost.len() > 1
-            || symbol.is_failure && !is_harmless;
+            || symbol.is_failure && !is_harmless
+            || is_event(lost) && is_event(other);
         // At the end of a failure, a further word of failure is its cause.
         let is_costly = is_key
             || !kept.text && symbol.is_word()
             || symbol.is_failure && !is_at_end && !is_in_text
-            || symbol.tells_event() && is_lone_word(lost) && is_lone_word(other)
+            || is_event(lost) && is_lone_word(other)
             || !is_harmless && is_ominous(symbol, vocabulary.phrases);
         if is_barred {
             return None;

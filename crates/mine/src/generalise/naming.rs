@@ -224,6 +224,7 @@ struct Claim {
 }
 
 const NUMBERS: &[Kind] = &[Kind::Integer, Kind::Float];
+const UNTELLING: &[Kind] = &[Kind::Empty, Kind::Integer, Kind::Float, Kind::Text];
 /// The types that say enough to be a name.
 static TELLING: [Kind; 6] = [
     Kind::Duration,
@@ -259,7 +260,7 @@ fn suggested_type(before: Key) -> Option<Kind> {
         .map(|best| best.1)
 }
 
-/// The names that the variable at `at` may have, the best first. The last fits any type.
+/// The names that the variable at `at` may have, the best first. One fits, whatever its type.
 /// `previous` are those of the variable before it.
 fn claims(
     elements: &[Element],
@@ -279,7 +280,10 @@ fn claims(
     }
     let after = context.after.and_then(word);
     let unit = after.filter(|word| cues::is(word, cues::UNIT) && !context.has_colon());
-    if let Some(name) = unit.or_else(|| context.noun()) {
+    let noun = context.noun();
+    if let Some(name) =
+        unit.or(noun.filter(|noun| context.has_colon() || cues::is(noun, cues::NAMING)))
+    {
         return vec![claim(identifier(name).into(), &Kind::ALL, Source::Noun)];
     }
     let mut claims = Vec::with_capacity(TELLING.len() + 3);
@@ -292,7 +296,7 @@ fn claims(
             &[]
         };
         claims.push(claim("port".into(), kinds, Source::Neighbour));
-    } else if let Some(counted) = after.filter(is_plural) {
+    } else if let Some(counted) = after.filter(is_plural).filter(|_| noun.is_none()) {
         claims.push(claim(
             identifier(counted).into(),
             NUMBERS,
@@ -303,14 +307,19 @@ fn claims(
     for kind in &TELLING {
         let source = match suggested {
             Some(suggested) if suggested == *kind => Source::SuggestedType,
-            Some(_) => Source::UnexpectedType,
-            None => Source::Type,
+            None if noun.is_none() => Source::Type,
+            _ => Source::UnexpectedType,
         };
         claims.push(claim(
             kind.name().into(),
             std::slice::from_ref(kind),
             source,
         ));
+    }
+    // Any other noun may be a verb, as `copy` is, and so gives way to a type.
+    if let Some(noun) = noun {
+        claims.push(claim(identifier(noun).into(), UNTELLING, Source::Noun));
+        return claims;
     }
     for (is_number, kinds, generic) in [(true, NUMBERS, "number"), (false, &Kind::ALL, "value")] {
         let continued = previous
@@ -360,7 +369,7 @@ pub(super) fn names(elements: &[Element], kind: impl Fn(usize) -> Kind) -> Vec<S
     let mut names = vec![String::new(); elements.len()];
     for &(at, ref claims) in &all {
         let fits = |claim: &&Claim| claim.kinds.contains(&kind(at));
-        let Claim { name, source, .. } = claims.iter().find(fits).expect("the last claim fits");
+        let Claim { name, source, .. } = claims.iter().find(fits).expect("some claim fits");
         let is_type = (Source::SuggestedType..=Source::UnexpectedType).contains(source);
         names[at] = match rivals[&**name].iter().position(|rival| rival.1 == at) {
             Some(1..) if is_type && let Some(word) = own_word(elements, at) => {

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use tellset_text::grammar::cues;
+
 use super::cost::{ODDS_TO_HIDE, is_ominous};
 use super::items::{Item, close_of, grade, held, is_text};
 use super::vocabulary::{Sort, Vocabulary};
@@ -77,10 +79,14 @@ fn values(items: &[Item], vocabulary: &Vocabulary<'_>) -> Vec<bool> {
         at = end.max(at + 1);
     }
     join_texts(items, &mut values, vocabulary);
-    // A lone word that tells an event is worth more as text.
+    // A lone word of grammar, or one that tells an event, is worth more as text.
     for run in runs(items, &values) {
         let (item, sure) = (&items[run.start], grade(ODDS_TO_HIDE));
-        if run.len() == 1 && vocabulary[item.symbol].tells_event() && item.grade <= sure {
+        let symbol = &vocabulary[item.symbol];
+        if run.len() == 1
+            && (symbol.tells_event() || cues::is(symbol.text, cues::FUNCTION))
+            && item.grade <= sure
+        {
             values[run.start] = false;
         }
     }
