@@ -39,6 +39,7 @@ DEFAULTS = [
     "[{time}] {LEVEL}: ",
     "{time}: ",
     "{level}: ",
+    "{level:5} ",
 ]
 LEVELS = [
     "{LEVEL}",

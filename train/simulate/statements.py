@@ -101,6 +101,22 @@ def with_subjects(values: Values, statements: list[Statement]) -> list[Statement
     ]
 
 
+def with_topics(values: Values, statements: list[Statement]) -> list[Statement]:
+    """Some statements begin with the same few words and a colon, as one with a cause at its end does."""
+    random = values.random
+    for _ in range(random.randint(1, 4)):
+        topic, start = (
+            random.choice(values.phrases) + ": ",
+            random.randrange(len(statements)),
+        )
+        end = start + random.randint(2, 10)
+        topical = [
+            replace(each, parts=(topic, *each.parts)) for each in statements[start:end]
+        ]
+        statements = statements[:start] + topical + statements[end:]
+    return statements
+
+
 def with_twins(values: Values, statements: list[Statement]) -> list[Statement]:
     """Programs say the same of two events or things in many statements: `sent`, `received`."""
     random, twins = values.random, values.stock.twins
@@ -303,6 +319,7 @@ def many_statements(values: Values) -> list[Statement]:
         (0.1, with_directions),
         (0.15, with_commands),
         (0.2, with_subjects),
+        (0.25, with_topics),
         (0.15, in_another_trade),
     ]:
         if random.random() < chance:

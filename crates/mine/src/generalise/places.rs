@@ -37,6 +37,26 @@ fn place_hashes(items: &[Item], hashes: &mut Vec<[u64; WAYS.len()]>) {
     }
 }
 
+/// Tells of one of `hashes` whether it may be among them twice. In a large log most places are not,
+/// and these few bits spare them an entry in a map.
+fn recurring(hashes: impl ExactSizeIterator<Item = u64>) -> impl Fn(u64) -> bool {
+    let mut seen = vec![[0u64; 2]; (hashes.len() / 4).next_power_of_two()];
+    let mask = seen.len() - 1;
+    let bit = move |hash: u64| {
+        let mixed = mix(0, hash);
+        ((mixed >> 6) as usize & mask, 1 << (mixed % 64))
+    };
+    for (word, bit) in hashes.map(bit) {
+        let [once, twice] = &mut seen[word];
+        *twice |= *once & bit;
+        *once |= bit;
+    }
+    move |hash| {
+        let (word, bit) = bit(hash);
+        seen[word][1] & bit != 0
+    }
+}
+
 /// The mean of some grades.
 #[derive(Clone, Copy, Default)]
 struct Grades {
@@ -87,6 +107,9 @@ struct Filling {
     grades: Grades,
 }
 
+/// Stands for the filling of an item that is alone in its place.
+const ALONE: u32 = u32::MAX;
+
 struct Table {
     places: Vec<Place>,
     fillings: Vec<Filling>,
@@ -123,18 +146,22 @@ fn programs(symbol: SymbolId, vocabulary: &Vocabulary<'_>) -> u8 {
 impl Places {
     /// Items are numbered through all `messages`.
     pub fn of(messages: &[&[Item]], vocabulary: &Vocabulary<'_>) -> Self {
-        let mut hashes = Vec::new();
+        let items = || messages.iter().copied().flatten();
+        let mut hashes = Vec::with_capacity(items().count());
         messages
             .iter()
             .for_each(|items| place_hashes(items, &mut hashes));
-        let items = || messages.iter().copied().flatten();
-        let mut places = HashMap::with_capacity_and_hasher(hashes.len(), Default::default());
-        let mut fillings = HashMap::default();
+        let (mut places, mut fillings) = (HashMap::default(), HashMap::default());
         let tables = std::array::from_fn(|way| {
             let mut table = Table::with_capacity(hashes.len());
+            let may_recur = recurring(hashes.iter().map(|hashes| hashes[way]));
             places.clear();
             fillings.clear();
             for (item, hashes) in items().zip(&hashes) {
+                if !may_recur(hashes[way]) {
+                    table.filling_of.push(ALONE);
+                    continue;
+                }
                 let next = table.fillings.len() as u32;
                 // Most places have one symbol, which then needs no second look-up.
                 let fresh = [table.places.len() as u32, item.symbol, next];
@@ -154,7 +181,7 @@ impl Places {
             pairs: vec![Default::default()],
             pair_before: Vec::with_capacity(hashes.len() + 1),
         };
-        places.find_spreads();
+        places.find_spreads(messages);
         places.find_pairs(messages);
         places
     }
@@ -178,8 +205,14 @@ impl Places {
         self.pair_before.push(0);
     }
 
-    fn find_spreads(&mut self) {
+    fn find_spreads(&mut self, messages: &[&[Item]]) {
         let between = &self.tables[BETWEEN];
+        for item in between.alone(messages) {
+            let spread = &mut self.spreads[item.symbol as usize];
+            spread.uses += 1;
+            spread.places += 1;
+            spread.places_of_values += u32::from(item.is_value());
+        }
         for filling in &between.fillings {
             let spread = &mut self.spreads[filling.symbol as usize];
             spread.uses += filling.uses;
@@ -220,7 +253,9 @@ impl Places {
                 .iter_mut()
                 .for_each(|place| place.grades = none);
             for (item, &filling) in messages.iter().copied().flatten().zip(&table.filling_of) {
-                table.fillings[filling as usize].grades.add(item.grade);
+                if let Some(filling) = table.fillings.get_mut(filling as usize) {
+                    filling.grades.add(item.grade);
+                }
             }
             for filling in &table.fillings {
                 let place = &mut table.places[filling.place as usize];
@@ -230,6 +265,9 @@ impl Places {
         for filling in &self.tables[BETWEEN].fillings {
             let spread = &mut self.spreads[filling.symbol as usize];
             spread.grades.add(filling.grades.mean());
+        }
+        for item in self.tables[BETWEEN].alone(messages) {
+            self.spreads[item.symbol as usize].grades.add(item.grade);
         }
         let mut before = UNGRADED;
         for (item, &pair) in messages.iter().copied().flatten().zip(&self.pair_before) {
@@ -242,7 +280,7 @@ impl Places {
 
     /// See [`Item::alternatives`].
     pub fn alternatives(&self, number: usize) -> [u8; 3] {
-        [0, 1, 2].map(|way| scaled(self.tables[way].of(number).1.symbols as usize))
+        [0, 1, 2].map(|way| scaled(self.tables[way].symbols(number)))
     }
 
     /// Describes the item at `at` of `items`, which is item `number` of the log.
@@ -256,21 +294,29 @@ impl Places {
     ) {
         let symbol = items[at].symbol;
         for (way, table) in WAYS.into_iter().zip(&self.tables) {
-            let (filling, place) = table.of(number);
+            let (uses, programs, grade) =
+                table
+                    .of(number)
+                    .map_or((1, 0, UNGRADED), |(filling, place)| {
+                        let programs = place.programs.mean_without(programs(symbol, vocabulary));
+                        (
+                            filling.uses,
+                            programs,
+                            place.grades.mean_without(filling.grades.mean()),
+                        )
+                    });
             row.about(way);
-            row.count("alternatives", place.symbols as usize);
-            row.count("messages with this word", filling.uses as usize);
-            let programs = place.programs.mean_without(programs(symbol, vocabulary));
+            row.count("alternatives", table.symbols(number));
+            row.count("messages with this word", uses as usize);
             row.put("how common the alternatives are", programs);
-            let grade = place.grades.mean_without(filling.grades.mean());
             row.put("how like values the alternatives are", grade);
         }
         // Free text fans out at its first word, and each of its later words is then alone in its place.
         let earlier = (1..=at.saturating_sub(1).min(REACH))
-            .map(|back| (self.tables[0].of(number - back).1.symbols, back));
+            .map(|back| (self.tables[0].symbols(number - back), back));
         let (crowd, distance) = earlier.max().unwrap_or_default();
         row.about("the widest fork before");
-        row.count("alternatives", crowd as usize);
+        row.count("alternatives", crowd);
         row.count("distance", distance);
         row.count("items before it", at - distance);
         let spread = &self.spreads[symbol as usize];
@@ -287,7 +333,9 @@ impl Places {
             "merges that took it for a value",
             vocabulary[symbol].given_up,
         );
-        let own = self.tables[BETWEEN].of(number).0.grades.mean();
+        let own = self.tables[BETWEEN]
+            .of(number)
+            .map_or(items[at].grade, |own| own.0.grades.mean());
         row.put("how like a value it is", spread.grades.mean_without(own));
         for (topic, ahead) in [("with the item before", 0), ("with the item after", 1)] {
             let symbols =
@@ -314,8 +362,8 @@ impl Places {
 impl Table {
     fn with_capacity(items: usize) -> Self {
         Self {
-            places: Vec::with_capacity(items),
-            fillings: Vec::with_capacity(items),
+            places: Vec::new(),
+            fillings: Vec::new(),
             filling_of: Vec::with_capacity(items),
         }
     }
@@ -341,9 +389,21 @@ impl Table {
         self.filling_of.push(filling);
     }
 
-    fn of(&self, number: usize) -> (&Filling, &Place) {
-        let filling = &self.fillings[self.filling_of[number] as usize];
-        (filling, &self.places[filling.place as usize])
+    /// Those of item `number`, unless it is known to be alone in its place.
+    fn of(&self, number: usize) -> Option<(&Filling, &Place)> {
+        let filling = self.fillings.get(self.filling_of[number] as usize)?;
+        Some((filling, &self.places[filling.place as usize]))
+    }
+
+    /// How many different symbols the place of item `number` has.
+    fn symbols(&self, number: usize) -> usize {
+        self.of(number)
+            .map_or(1, |(_, place)| place.symbols as usize)
+    }
+
+    fn alone<'i>(&self, messages: &[&'i [Item]]) -> impl Iterator<Item = &'i Item> {
+        let items = messages.iter().copied().flatten().zip(&self.filling_of);
+        items.filter(|item| *item.1 == ALONE).map(|item| item.0)
     }
 
     /// Each symbol with each place in which it is not alone.

@@ -175,7 +175,10 @@ pub(super) fn widen<'a>(
         let is_equals = |at: usize| vocabulary[Item::at(items, at).symbol].is_sign(b"=");
         // A key names a field, whatever the program made of it.
         let is_key = is_equals(at) || is_equals(at + 1) && !items[at + 1].spaced;
+        let is_contraction =
+            vocabulary[Item::at(items, at + 1).symbol].is_sign(b"'") && !items[at + 1].spaced;
         !items[at].is_value()
+            && !is_contraction
             && !is_key
             && !matches!(tag(message, &items[at]), Tag::Key | Tag::Close)
     };

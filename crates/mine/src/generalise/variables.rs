@@ -148,8 +148,16 @@ fn rewrite(
             }]
         )
     };
-    let is_loose =
-        |at: usize| values[at] && !is_sign(at) || items[at].is_value() && holds_words(at);
+    // Two variables with nothing between them would cut a value at random.
+    let touches_value = |at: usize| {
+        let is_taken = |at: usize| values.get(at) == Some(&true) && !is_sign(at);
+        !items[at].spaced && is_taken(at.wrapping_sub(1))
+            || is_taken(at + 1) && !items[at + 1].spaced
+    };
+    let is_loose = |at: usize| match items[at].is_value() {
+        true => holds_words(at) || touches_value(at),
+        false => values[at] && !is_sign(at),
+    };
     let is_typed = |at: usize| items[at].is_value() && !is_loose(at);
     let (mut result, mut done) = (Vec::new(), 0);
     for run in runs(items, values) {

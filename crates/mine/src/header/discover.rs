@@ -96,7 +96,7 @@ impl Header {
         let mut families = BTreeMap::<Family, Vec<Line<'a>>>::new();
         let (mut seen, mut outline, mut atoms) = (HashSet::default(), Vec::new(), Vec::new());
         let mut endings = Endings::default();
-        let (mut anchored, mut bare, mut counted) = (0, 0, 0);
+        let (mut anchored, mut bare, mut doubtful) = (0, 0, 0);
         for (entry, Entry { form, slots, .. }) in entries.into_iter().enumerate() {
             atoms.clear();
             atoms.extend(form::atoms(form));
@@ -111,18 +111,18 @@ impl Header {
                 &form[atoms[..keyed].iter().map(Atom::packed_len).sum()..],
             );
             let starts_with_ip = first_kind == Some(&Kind::Ip);
-            let may_count = !starts_with_ip && first_kind != Some(&Kind::Path);
+            let may_lead = !starts_with_ip && first_kind != Some(&Kind::Path);
             if !seen.insert((
                 outline_hash(&atoms[keyed..], &mut outline),
-                may_count,
+                may_lead,
                 starts_with_ip,
             )) {
                 continue;
             }
-            match Anchored::new(&atoms[keyed..]).filter(|line| may_count || !line.is_counted()) {
+            match Anchored::new(&atoms[keyed..]).filter(|line| may_lead || !line.is_doubtful()) {
                 Some(line) => {
-                    *if line.is_counted() {
-                        &mut counted
+                    *if line.is_doubtful() {
+                        &mut doubtful
                     } else {
                         &mut anchored
                     } += 1;
@@ -143,13 +143,13 @@ impl Header {
             line.varying = endings.varying(&line.atoms);
         }
         // Without headers, a few messages still begin with a time or a level, and many with a number.
-        let has_stamps = 2 * anchored >= bare + counted;
-        let has_counts = counted >= MANY && counted > 4 * (anchored + bare);
+        let has_stamps = 2 * anchored >= bare + doubtful;
+        let has_doubtful = doubtful >= MANY && doubtful > 4 * (anchored + bare);
         let is_header =
-            |(family, lines): &(Family, Vec<Line<'_>>)| match lines[0].anchored.is_counted() {
+            |(family, lines): &(Family, Vec<Line<'_>>)| match lines[0].anchored.is_doubtful() {
                 // A colon sets a number off from the message, also among lines with other headers.
                 true => {
-                    has_counts
+                    has_doubtful
                         || has_stamps
                             && family.notation.ends_with(':')
                             && lines.len() >= FEWEST_IN_BRANCH

@@ -48,6 +48,9 @@ impl Anchored {
         let is_count = |first: &Segment| {
             first.class == Class::Value && first.atoms.len() == 1 || first.is_lone_value
         };
+        let is_weak_anchor = |first: &Segment| {
+            is_count(first) || first.class == Class::MaybeLevel && atoms[0].text.len() > 1
+        };
         // `1767348001:` and `program[7]:`
         let label = segments
             .first()
@@ -67,7 +70,9 @@ impl Anchored {
         let place = seek(&segments, REACH, |segment| {
             matches!(segment.class, Class::Time | Class::Level)
         })
-        .or_else(|| (label.is_some() || segments.first().is_some_and(is_count)).then_some(0))?;
+        .or_else(|| {
+            (label.is_some() || segments.first().is_some_and(is_weak_anchor)).then_some(0)
+        })?;
         let anchor = &segments[place];
         // After a word, a level is part of a sentence: `mount ERROR`.
         if anchor.class == Class::Level
@@ -90,8 +95,9 @@ impl Anchored {
             notation,
             lead: String::new(),
         };
-        let has_level =
-            anchor.has_level || place > 0 && segments[place - 1].class == Class::MaybeLevel;
+        let has_level = anchor.has_level
+            || anchor.class == Class::MaybeLevel
+            || place > 0 && segments[place - 1].class == Class::MaybeLevel;
         let lead = lead::of(&segments[place..], atoms);
         Some(Self {
             lead,
@@ -103,8 +109,9 @@ impl Anchored {
         })
     }
 
-    /// Whether its anchor is a number: seconds since some start, a serial number or a process id.
-    pub fn is_counted(&self) -> bool {
+    /// Whether its anchor could as well begin a message: a level in lower case, or a number, such as
+    /// seconds since some start or a process id.
+    pub fn is_doubtful(&self) -> bool {
         !matches!(self.family.class, Class::Time | Class::Level)
     }
 

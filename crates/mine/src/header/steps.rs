@@ -10,10 +10,8 @@ use crate::score::{Candidates, Judge, NAT, Odds, Question, Subject};
 
 const MOST_STEPS: usize = 16;
 /// Text that is wrongly taken for the header is lost to its template, while a part of the header
-/// that is left in the message only lengthens that. So doubtful steps need better odds than even:
-/// one that only some lines have, and a label before a value, which may be that value's key.
+/// that is left in the message only lengthens that. So a step that only some lines have needs better odds.
 const ODDS_FOR_OPTIONAL: Odds = NAT;
-const ODDS_FOR_KEY: Odds = 5 * NAT / 2;
 /// The features of a step are those of about this many lines.
 const SAMPLE: usize = 96;
 
@@ -122,13 +120,15 @@ fn judged(
                 > extension.taken.len()
         };
         let is_column = matches!(extension.step, Step::Host | Step::Level | Step::LevelColumn);
-        if !is_column && mostly(|last| last[0].class == Class::Lower) {
-            // Nothing sets a plain word off from the message, whose verb it may be.
+        let is_key = |last: &[Segment]| {
+            last[0].ends_label
+                && last[0].atoms.len() == 2
+                && last[0].class == Class::Other
+                && last[1].class == Class::Value
+        };
+        // A plain word may be the message's verb, and a label before a value that value's key.
+        if !is_column && mostly(|last| last[0].class == Class::Lower) || mostly(is_key) {
             Odds::MAX
-        } else if mostly(|last| {
-            last[0].ends_label && last[0].class == Class::Other && last[1].class == Class::Value
-        }) {
-            ODDS_FOR_KEY
         } else if is_nearly_all(extension.taken.len(), lines.len()) {
             0
         } else {

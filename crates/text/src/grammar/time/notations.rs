@@ -263,7 +263,8 @@ pub fn end_in_shape(shape: &[u8], at: usize) -> Option<usize> {
     let may_start = match shape[at..] {
         [DIGITS, b' ', next, ..] => !next.is_ascii_lowercase(),
         [DIGITS, next, ..] => b"-:/.T,".contains(&next),
-        [b'1' | b'2', b':', DIGITS, ..] | [b'A'..=b'Z', _, _, _, ..] => true,
+        [b'1' | b'2', b':', DIGITS, ..] => true,
+        [b'A'..=b'Z', _, _, _, ..] => Name(MONTH | WEEKDAY).read(&mut Reader::new(shape, at, true)),
         _ => false,
     };
     let mut reader = Reader::new(shape, at, true);
