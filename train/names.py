@@ -12,7 +12,7 @@ EDGE, HOLE, ANY = "<edge>", "<hole>", "<any>"
 # A name's number is one byte.
 MOST_NAMES = 255
 # A name is usual in a context if so many programs use it there, and it has this share of all.
-FEWEST_PROGRAMS, LEAST_SHARE = 4, 0.25
+FEWEST_PROGRAMS, LEAST_SHARE = 4, 0.18
 SPELLED_OUT = {
     short: long
     for long, shorts in {

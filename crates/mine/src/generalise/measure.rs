@@ -275,7 +275,7 @@ fn origin<'e>(
 
 /// Gives each variable its field.
 fn fields(elements: &mut [Element], seen: &[Seen<'_>], embeddings: &Embeddings) -> Vec<Field> {
-    let mut by_context = naming::names(elements, |at| seen[at].kind);
+    let by_context = naming::names(elements, |at| seen[at].kind);
     let mut fields: Vec<Field> = Vec::new();
     let mut field_by_origin = vec![None; elements.len()];
     for (at, element) in elements.iter_mut().enumerate() {
@@ -286,7 +286,9 @@ fn fields(elements: &mut [Element], seen: &[Seen<'_>], embeddings: &Embeddings) 
         let field = *field_by_origin[origin].get_or_insert_with(|| {
             let Seen { name, kind, .. } = seen[origin];
             let name = match name {
-                b"" => std::mem::take(&mut by_context[origin]),
+                // The first variable of a field may have the short form of its origin's name.
+                b"" if by_context[origin].contains(&by_context[at]) => by_context[at].clone(),
+                b"" => by_context[origin].clone(),
                 given => names::identifier(given),
             };
             fields.push(Field { name, kind });

@@ -161,7 +161,7 @@ impl<'e> Context<'e> {
         match (far, near, self.after.and_then(word)) {
             (Some(label), ..) if self.has_colon() && !is_grammar(label) => Some(identifier(label)),
             (.., Some(noun)) if is_noun(noun) && !noun.ends_with(b"s") => Some(identifier(noun)),
-            (Some(far), Some(near), _) if !is_grammar(far) && !cues::is_verb(near) => {
+            (Some(far), Some(near), _) if !is_grammar(far) && is_grammar(near) => {
                 Some(identifier(&[far, b"_", near].concat()))
             }
             _ => None,

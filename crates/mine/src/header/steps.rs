@@ -1,5 +1,7 @@
 //! The search for the end of a header: step by step, while the score says that one is still in it.
 
+use std::ops::Range;
+
 use tellset_text::lex::form::Tag;
 
 use super::discover::Line;
@@ -193,13 +195,13 @@ fn next_step(
         .filter(|judged| judged.1);
     let (best, _) = within.min_by_key(|(extension, _)| {
         let left_out = lines.len() - extension.taken.len();
-        let is_exact = !matches!(extension.step, Step::Any);
         // A few odd lines are no reason to prefer a step that says less.
-        if is_exact && 50 * left_out < lines.len() {
-            0
-        } else {
-            1 + left_out
-        }
+        let fits_all = extension.step != Step::Any && 50 * left_out < lines.len();
+        // A part that all lines have is the surest way past one before it that only some have.
+        let reach = |taken: &(&Line<'_>, Range<usize>)| taken.1.len();
+        let passes_optional = matches!(extension.step, Step::Through(_))
+            && extension.taken.iter().map(reach).min() != extension.taken.iter().map(reach).max();
+        (if fits_all { 0 } else { 1 + left_out }, !passes_optional)
     })?;
     Some((best.step, best.taken.len() < lines.len()))
 }
