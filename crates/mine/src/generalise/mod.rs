@@ -10,6 +10,7 @@
 //!    fields and counts are [measured](measure) on just those messages.
 
 mod alignment;
+mod columns;
 mod cost;
 pub mod counting;
 mod frames;

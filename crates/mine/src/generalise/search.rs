@@ -3,7 +3,7 @@
 use super::frames::{self, Origin};
 use super::message::Message;
 use super::vocabulary::Vocabulary;
-use super::{cost, free_text, gaps, merge, spans, words};
+use super::{columns, cost, free_text, gaps, merge, spans, words};
 use crate::matcher::{self, Captures, Fit};
 use crate::score::Judge;
 use crate::template::Element;
@@ -22,6 +22,7 @@ fn search(
 ) -> impl Iterator<Item = (Vec<Element>, usize)> + use<> {
     let mut vocabulary = Vocabulary::new(judge.phrases());
     let mut frames = frames::frames(messages, &mut vocabulary);
+    columns::fold(&mut frames, &mut vocabulary);
     free_text::fold(&mut frames, &mut vocabulary);
     let contests = words::grade_words(&mut frames, messages, &vocabulary, judge).contests();
     merge::merge(&mut frames, messages, &contests, &mut vocabulary, judge);

@@ -146,6 +146,22 @@ fn after_a_number() {
 }
 
 #[test]
+fn columns_after_the_message_are_values() {
+    let line = |thread| {
+        MESSAGES
+            .map(|message| format!("10:00:01 INFO it said {message} | app.Store | {thread}\n"))
+            .concat()
+    };
+    let model = learn(line("main") + &line("pool"));
+    assert_eq!(model.templates().len(), MESSAGES.len());
+    assert!(
+        sorted_texts(&model)
+            .iter()
+            .all(|text| text.ends_with(" | <*> | <*>"))
+    );
+}
+
+#[test]
 fn inside_the_wrappers_of_containers() {
     let inner = MESSAGES.map(|message| format!("10:00:01 INFO {message}"));
     let wrappers: [fn(&String) -> String; 3] = [
