@@ -76,6 +76,13 @@ pub fn few_values(
     let holds_words = |piece: &Piece| matches!(piece, Piece::Variable(Width::Token | Width::Any));
     let (mut seen, mut captures, mut atoms) =
         (BTreeMap::<_, Seen>::new(), Captures::new(), Vec::new());
+    let mut elements = hypothesis
+        .templates()
+        .iter()
+        .flat_map(|template| &template.elements);
+    if !elements.any(|element| holds_words(&element.piece)) {
+        return HashMap::default();
+    }
     for entry in summary.entries() {
         atoms.clear();
         atoms.extend(form::atoms(&entry.form));

@@ -70,7 +70,7 @@ impl Item {
 
     /// Whether it is constant text beyond doubt, as most words are. The score is not asked again.
     pub fn is_plain(&self) -> bool {
-        self.grade != UNGRADED && self.grade < grade(-6 * NAT)
+        self.grade != UNGRADED && self.grade < grade(-4 * NAT)
     }
 
     /// The item at `at`, or an edge if there is none.

@@ -4,13 +4,15 @@
 //! then `2n + 1` values of two bytes, little-endian: those of the splits, then those of the leaves.
 //! A split comes before its children, and sends a feature up to its threshold to the left.
 
+use fearless_simd::{Level, dispatch};
+
 use super::Odds;
 use super::row::{MOST_FEATURES, Row};
 
 /// So many rows go through a tree side by side, which compiles to vector code.
 const LANES: usize = 64;
 /// Fewer rows are quicker one by one.
-const FEWEST_IN_LANES: usize = 8;
+const FEWEST_IN_LANES: usize = 4;
 
 #[derive(Clone, Copy)]
 pub struct Forest<'a>(pub &'a [u8]);
@@ -39,7 +41,7 @@ impl Tree<'_> {
         node
     }
 
-    #[inline]
+    #[inline(always)]
     fn leaves(&self, columns: &[[u8; LANES]; MOST_FEATURES]) -> [u8; LANES] {
         let mut nodes = [0; LANES];
         for (split, &[feature, threshold, left, right]) in (0..).zip(self.splits) {
@@ -72,6 +74,18 @@ impl<'a> Forest<'a> {
         self.trees().map(value).sum()
     }
 
+    /// The odds of the first `lanes` rows of `columns`.
+    #[inline(always)]
+    fn sums(self, columns: &[[u8; LANES]; MOST_FEATURES], lanes: usize) -> [Odds; LANES] {
+        let mut sums = [0; LANES];
+        for tree in self.trees() {
+            for (sum, leaf) in sums[..lanes].iter_mut().zip(tree.leaves(columns)) {
+                *sum += tree.value(leaf);
+            }
+        }
+        sums
+    }
+
     /// The odds of `count` rows, which `describe` writes.
     pub fn odds(self, count: usize, describe: &dyn Fn(usize, &mut Row)) -> Vec<Odds> {
         let (mut odds, mut row) = (Vec::with_capacity(count), Row::default());
@@ -85,12 +99,7 @@ impl<'a> Forest<'a> {
                     column[lane] = value;
                 }
             }
-            let mut sums = [0; LANES];
-            for tree in self.trees() {
-                for (sum, leaf) in sums.iter_mut().zip(tree.leaves(&columns)) {
-                    *sum += tree.value(leaf);
-                }
-            }
+            let sums = dispatch!(Level::new(), _ => self.sums(&columns, lanes));
             odds.extend_from_slice(&sums[..lanes]);
         }
         for number in odds.len()..count {

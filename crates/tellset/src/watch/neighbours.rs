@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 const LATEST: usize = 64;
 /// Long messages with fewer features in common are no variants of one statement.
 const FEWEST_SHARED: usize = 3;
-/// A message with no more words may be a variant of any with which it shares a feature.
+/// A message with no more words need not share that many.
 const SHORT: usize = 3;
 
 #[derive(Clone, Debug, Default)]
@@ -79,7 +79,7 @@ impl Profile {
     fn is_akin(&self, other: &Self, words: usize, features: usize) -> bool {
         let fewer = self.words.min(other.words);
         let shares_end = || (self.ends.iter().zip(other.ends)).any(|(a, b)| *a == b && b != 0);
-        fewer <= SHORT || features >= FEWEST_SHARED && (2 * words >= fewer || shares_end())
+        (fewer <= SHORT || features >= FEWEST_SHARED) && (2 * words >= fewer || shares_end())
     }
 }
 
