@@ -63,7 +63,7 @@ def test_the_engine_has_one_type_for_each_name():
     homes = defaultdict(list)
     for crate in ("text", "mine", "tellset"):
         for path, code in sources(crate):
-            # The file format mirrors the engine on purpose.
+            # The file format mirrors the engine on purpose, and the search keeps its types to itself.
             if path.name in ("schema", "legacy") or path.parts[0] == "generalise":
                 continue
             definition = r"^(?:pub\S* )?(?:struct|enum|trait) (\w+)"

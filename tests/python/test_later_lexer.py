@@ -36,7 +36,8 @@ MESSAGES = [
 def later(tmp_path_factory):
     binary()
     copy = tmp_path_factory.mktemp("later")
-    shutil.copytree(ROOT / "crates", copy / "crates", copy_function=shutil.copy)
+    for folder in ("crates", "train/engine"):
+        shutil.copytree(ROOT / folder, copy / folder, copy_function=shutil.copy)
     for name in ("Cargo.toml", "Cargo.lock"):
         shutil.copy(ROOT / name, copy)
     (copy / "examples").symlink_to(ROOT / "examples")

@@ -2,9 +2,6 @@
 
 use std::fmt::{self, Display};
 
-use crate::inc;
-use crate::learners::Wholist;
-
 /// A conjunction of literals `position = value` over rows of one width.
 ///
 /// Over bits it is written `x1 ¬x2 x4`, counting from one, or `TRUE` or `FALSE`.
@@ -102,20 +99,6 @@ impl Monomial {
             true => Self::new(required),
             false => Self::contradiction(width),
         })
-    }
-
-    /// Whether every row that satisfies this conjunction satisfies `other`, by Algorithm Inc.
-    pub fn implies(&self, other: &Self) -> bool {
-        let Some(required) = self.required() else {
-            return true;
-        };
-        // Any listing of the members will do, and after these two Wholist has converged.
-        let members = [false, true]
-            .map(|free| -> Vec<_> { required.iter().map(|bit| bit.unwrap_or(free)).collect() });
-        let answer = inc(Wholist::new(self.width), self, members, |row| {
-            other.contains(row)
-        });
-        answer == Ok(Some(true))
     }
 }
 

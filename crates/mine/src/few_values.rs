@@ -17,7 +17,7 @@ const FEW: usize = 6;
 
 /// What one field has held.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FieldValues {
+pub struct HeldValues {
     /// The field's place among those of its template.
     pub field: usize,
     /// Each text with its number of records, the most common first. `<*>` stands for a number or
@@ -52,7 +52,7 @@ impl Seen {
         }
     }
 
-    fn finish(self, field: usize) -> Option<FieldValues> {
+    fn finish(self, field: usize) -> Option<HeldValues> {
         let shown = self
             .texts
             .into_iter()
@@ -60,7 +60,7 @@ impl Seen {
         let mut values = Vec::from_iter(shown.map(|(text, (count, _))| (text, count)));
         values.sort_by_key(|value| std::cmp::Reverse(value.1));
         values.truncate(FEW);
-        (!values.is_empty()).then_some(FieldValues {
+        (!values.is_empty()).then_some(HeldValues {
             field,
             values,
             is_complete: !self.is_open,
@@ -72,7 +72,7 @@ impl Seen {
 pub fn few_values(
     hypothesis: &Hypothesis,
     summary: &Summary,
-) -> HashMap<TemplateId, Vec<FieldValues>> {
+) -> HashMap<TemplateId, Vec<HeldValues>> {
     let holds_words = |piece: &Piece| matches!(piece, Piece::Variable(Width::Token | Width::Any));
     let (mut seen, mut captures, mut atoms) =
         (BTreeMap::<_, Seen>::new(), Captures::new(), Vec::new());

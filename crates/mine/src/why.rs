@@ -8,7 +8,7 @@ use tellset_text::records::HeaderFormat;
 
 use crate::generalise::{generalise, generalise_by};
 use crate::score::phrases::PhraseCounts;
-use crate::score::{Candidates, FITTED, Feature, Judge, NAT, Odds, Question, Row, Subject};
+use crate::score::{Candidates, FITTED, Feature, Features, Judge, NAT, Odds, Question, Subject};
 use crate::summary::Entry;
 use crate::template::{TemplateId, text_of_atoms};
 
@@ -19,14 +19,14 @@ pub struct Why {
     /// number of records. The most common comes first.
     pub messages: Vec<(String, u64)>,
     /// What spoke for joining them, if the score was asked.
-    pub joining: Option<Evidence>,
+    pub joining: Option<Reasons>,
     /// What spoke for taking words for values, if any were.
-    pub values: Option<Evidence>,
+    pub values: Option<Reasons>,
 }
 
 /// What the score said of some decisions, on average.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Evidence {
+pub struct Reasons {
     /// The chance that such a decision is right, on logs like those that the score was fitted on.
     pub chance: f64,
     /// Each feature that spoke for them and the factor by which it raised their odds, the
@@ -42,14 +42,14 @@ struct Sums {
 }
 
 impl Sums {
-    fn evidence(self) -> Option<Evidence> {
+    fn evidence(self) -> Option<Reasons> {
         let factor = |sum: i64| (sum as f64 / (self.decisions * i64::from(NAT)) as f64).exp();
         let raising = self.features.iter().filter(|feature| *feature.1 > 0);
         let mut features =
             Vec::from_iter(raising.map(|(feature, &sum)| (feature.to_string(), factor(sum))));
         features.sort_by(|a, b| b.1.total_cmp(&a.1));
         let chance = 1.0 - 1.0 / (1.0 + factor(self.odds));
-        (self.decisions > 0).then_some(Evidence { chance, features })
+        (self.decisions > 0).then_some(Reasons { chance, features })
     }
 }
 
@@ -79,7 +79,7 @@ impl Judge for Listener<'_> {
                 Subject::Pair(sides) => sides.iter().all(|entries| (self.holds)(entries[0])),
             };
             if is_within {
-                let mut row = Row::named();
+                let mut row = Features::named();
                 (candidates.describe)(number, &mut row);
                 let shares =
                     FITTED.forests[candidates.question as usize].contributions(row.values());

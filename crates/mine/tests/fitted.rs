@@ -5,7 +5,7 @@ use std::fs;
 
 use tellset_mine::generalise::generalise_by;
 use tellset_mine::score::phrases::PhraseCounts;
-use tellset_mine::score::{Candidates, FITTED, Judge, Odds, Question, Row};
+use tellset_mine::score::{Candidates, FITTED, Features, Judge, Odds, Question};
 use tellset_mine::summary::Summary;
 use tellset_text::lex::Lexer;
 use tellset_text::scan::Scanner;
@@ -23,7 +23,7 @@ impl Judge for Listener {
 
     fn odds(&self, candidates: &Candidates<'_>) -> Vec<Odds> {
         for number in 0..candidates.count {
-            let mut row = Row::named();
+            let mut row = Features::named();
             (candidates.describe)(number, &mut row);
             let features = row.features().iter().map(ToString::to_string);
             self.0.borrow_mut()[candidates.question as usize] = features.collect();

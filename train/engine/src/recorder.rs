@@ -5,7 +5,7 @@ use std::fs;
 
 use anyhow::Result;
 use tellset_mine::score::phrases::PhraseCounts;
-use tellset_mine::score::{Candidates, Judge, NAT, Odds, Question, Row, Score, Subject};
+use tellset_mine::score::{Candidates, Features, Judge, NAT, Odds, Question, Score, Subject};
 
 use crate::logs::{Learned, Truth};
 
@@ -117,7 +117,7 @@ impl Judge for Recorder<'_> {
         } else {
             self.log.statements.isqrt().isqrt()
         };
-        let (mut table, mut row) = (self.table.borrow_mut(), Row::named());
+        let (mut table, mut row) = (self.table.borrow_mut(), Features::named());
         for (number, known) in truths.iter().enumerate() {
             let Some((truth, statement)) = *known else {
                 continue;

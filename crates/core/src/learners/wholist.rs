@@ -1,6 +1,6 @@
 //! The Wholist learner for conjunctions.
 
-use crate::{Learner, Memory, Monomial, Remembers, Step};
+use crate::{Learner, Memory, Monomial, Remembers, Step, inc};
 
 /// A row has another width than the learner's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -92,5 +92,21 @@ impl<V: Clone + Eq> Learner for Labelled<V> {
 impl<V> Remembers for Labelled<V> {
     fn memory(&self) -> Memory {
         self.0.memory()
+    }
+}
+
+impl Monomial {
+    /// Whether every row that satisfies this conjunction satisfies `other`, by Algorithm Inc.
+    pub fn implies(&self, other: &Self) -> bool {
+        let Some(required) = self.required() else {
+            return true;
+        };
+        // Any listing of the members will do, and after these two Wholist has converged.
+        let members = [false, true]
+            .map(|free| -> Vec<_> { required.iter().map(|bit| bit.unwrap_or(free)).collect() });
+        let answer = inc(Wholist::new(self.width()), self, members, |row| {
+            other.contains(row)
+        });
+        answer == Ok(Some(true))
     }
 }

@@ -157,10 +157,16 @@ impl<'e> Context<'e> {
     /// A name from other words than a noun before it: `applied: <*>`, `<*> cache`, `request to <*>`.
     fn description(&self) -> Option<String> {
         let [near, far, _] = self.before.map(|element| element.and_then(word));
+        // An unknown word after a value is likelier a verb than a noun.
+        let is_argument = |word: &[u8]| {
+            is_noun(word)
+                && !word.ends_with(b"s")
+                && FITTED.phrases.of(Phrase::AsName(key(word))) > 0
+        };
         let is_grammar = |word: &[u8]| cues::is(word, cues::FUNCTION);
         match (far, near, self.after.and_then(word)) {
             (Some(label), ..) if self.has_colon() && !is_grammar(label) => Some(identifier(label)),
-            (.., Some(noun)) if is_noun(noun) && !noun.ends_with(b"s") => Some(identifier(noun)),
+            (.., Some(noun)) if is_argument(noun) => Some(identifier(noun)),
             (Some(far), Some(near), _) if !is_grammar(far) && is_grammar(near) => {
                 Some(identifier(&[far, b"_", near].concat()))
             }

@@ -5,7 +5,7 @@ use super::frames::Frame;
 use super::items::{EVEN, Item, held};
 use super::vocabulary::{Sort, Vocabulary};
 use super::words::{class, describe_hole};
-use crate::score::Row;
+use crate::score::Features;
 
 /// Only so many places of a word are compared with another word's.
 const MOST_CONTESTS: usize = 64;
@@ -60,7 +60,7 @@ impl Totals {
         totals
     }
 
-    fn describe(&self, row: &mut Row) {
+    fn describe(&self, row: &mut Features) {
         row.count("words", self.words);
         row.count("signs", self.signs);
         row.count("groups", self.groups);
@@ -76,7 +76,7 @@ impl Totals {
 }
 
 impl Pairs<'_, '_> {
-    pub fn describe(&self, mut frames: [&Frame; 2], row: &mut Row) {
+    pub fn describe(&self, mut frames: [&Frame; 2], row: &mut Features) {
         let vocabulary = self.vocabulary;
         let mut alignment = Alignment::of(&frames[0].items, &frames[1].items, vocabulary);
         let own = |alignment: &Alignment<'_>, side: usize| {
@@ -118,7 +118,7 @@ impl Pairs<'_, '_> {
         row.put("how common its words are", self.familiarity);
     }
 
-    fn describe_shared(&self, alignment: &Alignment<'_>, owns: &[Totals; 2], row: &mut Row) {
+    fn describe_shared(&self, alignment: &Alignment<'_>, owns: &[Totals; 2], row: &mut Features) {
         let [a, b] = alignment.sides;
         let shared = Totals::of(
             alignment.shared.iter().map(|places| &a[places[0]]),
@@ -168,7 +168,7 @@ impl Pairs<'_, '_> {
         &self,
         alignment: &Alignment<'_>,
         difference: &Difference,
-        row: &mut Row,
+        row: &mut Features,
     ) {
         let (vocabulary, items) = (self.vocabulary, alignment.items(difference));
         let totals = items.map(|items| Totals::of(items, vocabulary));
@@ -255,7 +255,7 @@ impl Pairs<'_, '_> {
     }
 }
 
-fn describe_origins(frames: [&Frame; 2], row: &mut Row) {
+fn describe_origins(frames: [&Frame; 2], row: &mut Features) {
     let [a, b] = frames.map(|frame| frame.origin);
     // Zero where there is nothing to compare.
     let likeness = |a: u64, b: u64| {

@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::items::{Item, UNGRADED};
 use super::vocabulary::{SymbolId, Vocabulary};
 use crate::score::phrases::mix;
-use crate::score::{Row, scaled};
+use crate::score::{Features, scaled};
 
 /// The ways to say what the same place is. Their order is that of [`place_hashes`].
 const WAYS: [&str; 6] = [
@@ -290,7 +290,7 @@ impl Places {
         at: usize,
         number: usize,
         vocabulary: &Vocabulary<'_>,
-        row: &mut Row,
+        row: &mut Features,
     ) {
         let symbol = items[at].symbol;
         for (way, table) in WAYS.into_iter().zip(&self.tables) {

@@ -16,7 +16,7 @@ use super::variables::with_variables;
 use super::vocabulary::Vocabulary;
 use super::words::{Position, Surroundings, class, familiarity, positions};
 use crate::matcher::{self, Captures, Fit};
-use crate::score::{Candidates, Judge, Question, Row, Subject};
+use crate::score::{Candidates, Features, Judge, Question, Subject};
 use crate::template::{Element, Piece, Width};
 
 /// A pattern, with its items.
@@ -111,7 +111,7 @@ fn describe_group(
     at: usize,
     is_open: bool,
     vocabulary: &Vocabulary<'_>,
-    row: &mut Row,
+    row: &mut Features,
 ) {
     let around = (0..at).rfind(|&open| items[open].depth < items[at].depth);
     let open = if is_open { Some(at) } else { around };

@@ -8,7 +8,7 @@ use super::message::Message;
 use super::places::{Places, REACH};
 use super::vocabulary::{Sort, Symbol, Vocabulary};
 use crate::score::phrases::HOLE;
-use crate::score::{Candidates, Judge, Question, Row, Subject};
+use crate::score::{Candidates, Features, Judge, Question, Subject};
 
 /// Where an item is: in which message, at which place there, and its number through all messages.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ pub(super) fn class(item: &Item, symbol: &Symbol<'_>) -> u8 {
 }
 
 impl Surroundings<'_, '_> {
-    pub fn describe(&self, position: Position, row: &mut Row) {
+    pub fn describe(&self, position: Position, row: &mut Features) {
         let (items, at) = (self.messages[position.message], position.at);
         let symbol = &self.vocabulary[items[at].symbol];
         let counts = symbol.counts;
@@ -101,7 +101,7 @@ impl Surroundings<'_, '_> {
         row.put("how common its words are", self.familiarity);
     }
 
-    fn describe_phrases(&self, items: &[Item], at: usize, row: &mut Row) {
+    fn describe_phrases(&self, items: &[Item], at: usize, row: &mut Features) {
         let symbol = |at: usize| &self.vocabulary[Item::at(items, at).symbol];
         let (own, left, right) = (symbol(at), symbol(at.wrapping_sub(1)), symbol(at + 1));
         let phrases = self.vocabulary.phrases;
@@ -141,7 +141,7 @@ impl Surroundings<'_, '_> {
         describe_hole(items, at.wrapping_sub(1), at + 1, self.vocabulary, row);
     }
 
-    fn describe_neighbours(&self, items: &[Item], at: usize, row: &mut Row) {
+    fn describe_neighbours(&self, items: &[Item], at: usize, row: &mut Features) {
         for (topic, at) in [
             ("the item before", at.wrapping_sub(1)),
             ("the item after", at + 1),
@@ -164,7 +164,7 @@ impl Surroundings<'_, '_> {
         &self,
         topic: &'static str,
         side: impl ExactSizeIterator<Item = &'i Item>,
-        row: &mut Row,
+        row: &mut Features,
     ) {
         row.about(topic);
         row.count("items", side.len());
@@ -191,7 +191,7 @@ impl Surroundings<'_, '_> {
     }
 
     /// Describes the last colon in `before`, after which a cause or other free text may run on.
-    fn describe_colon(&self, before: &[Item], row: &mut Row) {
+    fn describe_colon(&self, before: &[Item], row: &mut Features) {
         let symbol = |at: usize| &self.vocabulary[Item::at(before, at).symbol];
         let colon = (0..before.len()).rfind(|&at| symbol(at).is_sign(b":"));
         let at = colon.unwrap_or(before.len() + 1);
@@ -221,7 +221,7 @@ pub(super) fn describe_hole(
     left: usize,
     right: usize,
     vocabulary: &Vocabulary<'_>,
-    row: &mut Row,
+    row: &mut Features,
 ) {
     let symbol = |at: usize| &vocabulary[Item::at(items, at).symbol];
     let (near_left, near_right, phrases) = (symbol(left), symbol(right), vocabulary.phrases);

@@ -26,7 +26,7 @@ const FEWEST_IN_BRANCH: usize = 4;
 
 /// The text of an entry that has an anchor.
 #[derive(Clone)]
-pub(super) struct Line<'a> {
+pub(super) struct Specimen<'a> {
     pub anchored: Anchored,
     pub atoms: Rc<[Atom<'a>]>,
     /// Which entry it is, and how many of that's atoms are keys and their values.
@@ -39,7 +39,7 @@ pub(super) struct Line<'a> {
     varying: u64,
 }
 
-impl<'a> Line<'a> {
+impl<'a> Specimen<'a> {
     /// The segment at `at`, and the atoms from there on.
     pub fn place(&self, at: usize) -> (Option<&Segment>, &[Atom<'a>]) {
         let segment = self.anchored.segments.get(at);
@@ -93,7 +93,7 @@ impl<'a> Line<'a> {
 
 impl Header {
     pub fn discover<'a>(entries: impl IntoIterator<Item = &'a Entry>, judge: &dyn Judge) -> Self {
-        let mut families = BTreeMap::<Family, Vec<Line<'a>>>::new();
+        let mut families = BTreeMap::<Family, Vec<Specimen<'a>>>::new();
         let (mut seen, mut outline, mut atoms) = (HashSet::default(), Vec::new(), Vec::new());
         let mut endings = Endings::default();
         let (mut anchored, mut bare, mut doubtful) = (0, 0, 0);
@@ -126,15 +126,18 @@ impl Header {
                     } else {
                         &mut anchored
                     } += 1;
-                    families.entry(line.family.clone()).or_default().push(Line {
-                        anchored: line,
-                        atoms: atoms[keyed..].into(),
-                        entry,
-                        keyed,
-                        starts_with_ip,
-                        kinds: &slots.kinds[first_slot..],
-                        varying: 0,
-                    });
+                    families
+                        .entry(line.family.clone())
+                        .or_default()
+                        .push(Specimen {
+                            anchored: line,
+                            atoms: atoms[keyed..].into(),
+                            entry,
+                            keyed,
+                            starts_with_ip,
+                            kinds: &slots.kinds[first_slot..],
+                            varying: 0,
+                        });
                 }
                 None => bare += usize::from(keyed == 0),
             }
@@ -146,7 +149,7 @@ impl Header {
         let has_stamps = 2 * anchored >= bare + doubtful;
         let has_doubtful = doubtful >= MANY && doubtful > 4 * (anchored + bare);
         let is_header =
-            |(family, lines): &(Family, Vec<Line<'_>>)| match lines[0].anchored.is_doubtful() {
+            |(family, lines): &(Family, Vec<Specimen<'_>>)| match lines[0].anchored.is_doubtful() {
                 // A colon sets a number off from the message, also among lines with other headers.
                 true => {
                     has_doubtful
@@ -172,8 +175,8 @@ impl Header {
 }
 
 /// Whether the anchor follows nothing that could be a message: only an address, or values in brackets.
-fn has_plain_start(family: &Family, lines: &[Line<'_>]) -> bool {
-    let is_plain = |line: &Line<'_>| {
+fn has_plain_start(family: &Family, lines: &[Specimen<'_>]) -> bool {
+    let is_plain = |line: &Specimen<'_>| {
         let before = &line.anchored.segments[..family.place];
         before.iter().all(|segment| segment.is_lone_value)
     };
@@ -201,8 +204,8 @@ fn outline_hash(atoms: &[Atom<'_>], outline: &mut Vec<u8>) -> u64 {
 }
 
 /// The layout of `family`, then one for each lead that some but not all of its lines have.
-fn layouts(family: Family, lines: Vec<Line<'_>>, judge: &dyn Judge) -> Vec<HeaderLayout> {
-    let mut branches = BTreeMap::<String, Vec<Line<'_>>>::new();
+fn layouts(family: Family, lines: Vec<Specimen<'_>>, judge: &dyn Judge) -> Vec<HeaderLayout> {
+    let mut branches = BTreeMap::<String, Vec<Specimen<'_>>>::new();
     if lines
         .iter()
         .any(|line| line.anchored.lead != lines[0].anchored.lead)
@@ -231,7 +234,7 @@ fn layouts(family: Family, lines: Vec<Line<'_>>, judge: &dyn Judge) -> Vec<Heade
     [common].into_iter().chain(own).collect()
 }
 
-fn layout(family: Family, mut lines: Vec<Line<'_>>, judge: &dyn Judge) -> HeaderLayout {
+fn layout(family: Family, mut lines: Vec<Specimen<'_>>, judge: &dyn Judge) -> HeaderLayout {
     let near_level = lines
         .iter()
         .filter(|line| line.anchored.distance_to_level().is_some());
@@ -251,11 +254,12 @@ fn layout(family: Family, mut lines: Vec<Line<'_>>, judge: &dyn Judge) -> Header
     }
 }
 
-fn machine(family: &Family, lines: &[Line<'_>]) -> Option<Machine> {
-    let has_client =
-        |line: &Line<'_>| line.starts_with_ip && line.anchored.segments[0].class == Class::Value;
+fn machine(family: &Family, lines: &[Specimen<'_>]) -> Option<Machine> {
+    let has_client = |line: &Specimen<'_>| {
+        line.starts_with_ip && line.anchored.segments[0].class == Class::Value
+    };
     // A host, a label, and the time of another header.
-    let is_relayed = |line: &Line<'_>| {
+    let is_relayed = |line: &Specimen<'_>| {
         matches!(line.anchored.rest(), [host, label, time, ..]
             if !host.ends_label && host.class != Class::Group && label.ends_label && time.class == Class::Time)
     };

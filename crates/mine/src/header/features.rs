@@ -3,11 +3,11 @@
 use foldhash::{HashMap, HashSet};
 use tellset_text::lex::form::{Atom, Tag};
 
-use super::discover::Line;
+use super::discover::Specimen;
 use super::layout::Step;
 use super::segments::{Class, Segment};
 use crate::score::phrases::{self, EDGE, Phrase, PhraseCounts, mix};
-use crate::score::{Row, look};
+use crate::score::{Features, look};
 
 /// What a message begins with, for comparing it with others.
 const FIRST_ATOMS: usize = 6;
@@ -15,7 +15,7 @@ const FIRST_ATOMS: usize = 6;
 /// A step, and for each line that it fits which segments it would take.
 pub(super) struct Extension<'l, 'a> {
     pub step: Step,
-    pub taken: Vec<(&'l Line<'a>, std::ops::Range<usize>)>,
+    pub taken: Vec<(&'l Specimen<'a>, std::ops::Range<usize>)>,
 }
 
 fn kind(step: Option<&Step>) -> u8 {
@@ -52,7 +52,7 @@ pub(super) fn commonest<T: Ord + Copy>(values: impl Iterator<Item = T>) -> Optio
 fn describe_place(
     places: &[(Option<&Segment>, &[Atom<'_>])],
     phrases: PhraseCounts<'_>,
-    row: &mut Row,
+    row: &mut Features,
 ) {
     let classes = places
         .iter()
@@ -117,10 +117,10 @@ impl Extension<'_, '_> {
     /// `lines` are all whose header has had the `steps`.
     pub fn describe(
         &self,
-        lines: &[Line<'_>],
+        lines: &[Specimen<'_>],
         steps: &[Step],
         phrases: PhraseCounts<'_>,
-        row: &mut Row,
+        row: &mut Features,
     ) {
         let (count, first) = (self.taken.len(), &self.taken[0].0.anchored);
         row.about("the step");
@@ -205,7 +205,7 @@ impl Extension<'_, '_> {
         }
     }
 
-    fn describe_taken(&self, phrases: PhraseCounts<'_>, row: &mut Row) {
+    fn describe_taken(&self, phrases: PhraseCounts<'_>, row: &mut Features) {
         let count = self.taken.len();
         let texts = || {
             self.taken

@@ -7,7 +7,7 @@
 use fearless_simd::{Level, dispatch};
 
 use super::Odds;
-use super::row::{MOST_FEATURES, Row};
+use super::features::{Features, MOST_FEATURES};
 
 /// So many rows go through a tree side by side, which compiles to vector code.
 const LANES: usize = 64;
@@ -87,8 +87,8 @@ impl<'a> Forest<'a> {
     }
 
     /// The odds of `count` rows, which `describe` writes.
-    pub fn odds(self, count: usize, describe: &dyn Fn(usize, &mut Row)) -> Vec<Odds> {
-        let (mut odds, mut row) = (Vec::with_capacity(count), Row::default());
+    pub fn odds(self, count: usize, describe: &dyn Fn(usize, &mut Features)) -> Vec<Odds> {
+        let (mut odds, mut row) = (Vec::with_capacity(count), Features::default());
         let mut columns = [[0; LANES]; MOST_FEATURES];
         while count - odds.len() >= FEWEST_IN_LANES {
             let lanes = LANES.min(count - odds.len());
@@ -135,7 +135,7 @@ mod tests {
         let byte = |_| random.random::<u8>() >> random.random_range(0..8);
         let bytes: Vec<u8> = (0..150 * MOST_FEATURES).map(byte).collect();
         let rows: Vec<&[u8]> = bytes.chunks(MOST_FEATURES).collect();
-        let describe = |number: usize, row: &mut Row| {
+        let describe = |number: usize, row: &mut Features| {
             rows[number].iter().for_each(|&value| row.put("", value));
         };
         for forest in FITTED.forests {

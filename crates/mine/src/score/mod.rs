@@ -3,17 +3,17 @@
 //! All of it is integer arithmetic, so every machine gives the same odds. `train/` makes the files
 //! in `fitted/`, and has to run again whenever a feature changes.
 
+mod features;
 mod forest;
 mod look;
 pub mod phrases;
-mod row;
 
 use std::ops::Range;
 
+pub use features::{Feature, Features, scaled};
 pub use forest::Forest;
 pub use look::look;
 use phrases::PhraseCounts;
-pub use row::{Feature, Row, scaled};
 
 /// The natural logarithm of odds, times [`NAT`]. Zero is an even chance.
 pub type Odds = i32;
@@ -65,7 +65,7 @@ pub struct Candidates<'a> {
     pub question: Question,
     pub count: usize,
     /// Writes the features of one candidate.
-    pub describe: &'a dyn Fn(usize, &mut Row),
+    pub describe: &'a dyn Fn(usize, &mut Features),
     pub subject: &'a dyn Fn(usize) -> Subject,
 }
 

@@ -25,7 +25,7 @@ const DIFFERENT_NAMES: usize = 256;
 
 /// Which columns are loose by their number of words alone.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum Folding {
     #[default]
     Exact,
     /// Also those with fewer, in rows that keep a word between them: `A gave B to C`. Whether
@@ -58,7 +58,7 @@ fn has_crowd(hashes: impl ExactSizeIterator<Item = u64> + Clone, limit: usize) -
 /// The rows of one table, as hashes.
 #[derive(Default)]
 struct RowHashes {
-    reach: Reach,
+    folding: Folding,
     entries: Vec<usize>,
     /// Row after row.
     hashes: Vec<u64>,
@@ -82,7 +82,7 @@ impl RowHashes {
                 .map(|cell| {
                     if cell.is_group {
                         ALTERNATIVES
-                    } else if self.reach == Reach::Sentences {
+                    } else if self.folding == Folding::Sentences {
                         DIFFERENT_NAMES
                     } else {
                         DIFFERENT_WORDS
@@ -166,7 +166,7 @@ impl RowHashes {
             .filter(folds)
             .map(describe)
             .filter(|(_, columns): &(_, Vec<bool>)| {
-                self.reach == Reach::Exact || keeps_word(columns)
+                self.folding == Folding::Exact || keeps_word(columns)
             })
             .collect()
     }
@@ -177,13 +177,13 @@ fn keeps_word(folded: &[bool]) -> bool {
     folded.windows(2).any(|pair| pair[0] && !pair[1])
 }
 
-fn tables(entries: &[Entry], reach: Reach) -> HashMap<u64, RowHashes> {
+fn tables(entries: &[Entry], folding: Folding) -> HashMap<u64, RowHashes> {
     let mut tables = HashMap::<u64, RowHashes>::default();
     let mut row = Row::default();
     for (index, entry) in entries.iter().enumerate() {
         row.read(&entry.form);
         let table = tables.entry(row.table).or_default();
-        table.reach = reach;
+        table.folding = folding;
         table.add(index, &row);
     }
     tables.retain(|_, table| table.entries.len() > ALTERNATIVES || table.loose.contains(&true));
@@ -192,8 +192,8 @@ fn tables(entries: &[Entry], reach: Reach) -> HashMap<u64, RowHashes> {
 }
 
 /// Folds `entries`, whose forms differ.
-pub(super) fn fold(entries: Vec<Entry>, reach: Reach) -> (Vec<Entry>, HashMap<u64, Vec<bool>>) {
-    let tables = tables(&entries, reach);
+pub(super) fn fold(entries: Vec<Entry>, folding: Folding) -> (Vec<Entry>, HashMap<u64, Vec<bool>>) {
+    let tables = tables(&entries, folding);
     let mut entries: Vec<Option<Entry>> = entries.into_iter().map(Some).collect();
     let mut row = Row::default();
     for (members, columns) in tables.values().flat_map(RowHashes::crowded_families) {

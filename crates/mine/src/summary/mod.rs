@@ -21,7 +21,7 @@ pub mod variety;
 
 use std::hash::BuildHasher;
 
-use fold::{Folds, Reach};
+use fold::{Folding, Folds};
 use hashbrown::HashTable;
 use prefixes::Prefixes;
 use tellset_text::lex::form;
@@ -169,12 +169,13 @@ impl Summary {
     /// Folds the entries, and truncates them if they still take most of `budget` bytes. When this
     /// runs does not matter to the folded result. All plans become invalid.
     pub fn settle(&mut self, budget: usize) {
-        let (mut entries, mut loose) = fold::fold(std::mem::take(&mut self.entries), Reach::Exact);
+        let (mut entries, mut loose) =
+            fold::fold(std::mem::take(&mut self.entries), Folding::Exact);
         let is_too_much =
             |entries: &[Entry]| entries.iter().map(Entry::bytes).sum::<usize>() > budget / 4 * 3;
         if is_too_much(&entries) {
             self.budget_reached = true;
-            (entries, loose) = fold::fold(entries, Reach::Sentences);
+            (entries, loose) = fold::fold(entries, Folding::Sentences);
             entries = truncate::truncate(entries, budget / 3);
         }
         let details = entries.iter().flat_map(|entry| &entry.details);

@@ -6,7 +6,7 @@ mod shard;
 
 use std::collections::HashMap;
 
-use tellset_mine::few_values::{FieldValues, few_values};
+use tellset_mine::few_values::{HeldValues, few_values};
 use tellset_mine::hypothesis::Hypothesis;
 use tellset_mine::summary::Summary;
 use tellset_mine::template::{Field, Template, TemplateId};
@@ -170,7 +170,7 @@ impl Model {
 
     /// For each template, the words that its fields have held, where those are few or tell of a
     /// failure. A redacted model has none.
-    pub fn few_values(&self) -> HashMap<TemplateId, Vec<FieldValues>> {
+    pub fn few_values(&self) -> HashMap<TemplateId, Vec<HeldValues>> {
         let summaries = self.summary.iter();
         summaries
             .flat_map(|summary| few_values(&self.hypothesis, summary))

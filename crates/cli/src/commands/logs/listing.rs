@@ -6,7 +6,7 @@ use std::io;
 use anstyle::{AnsiColor, Style};
 use indicatif::HumanCount;
 use tellset::output::ModelJson;
-use tellset::{Concern, FieldValues, Level, Model, Part, Template};
+use tellset::{Concern, HeldValues, Level, Model, Part, Template};
 
 use super::table::Table;
 use crate::print::{Format, counted, print_json};
@@ -95,7 +95,7 @@ impl Listing {
 }
 
 /// `state: idle ×40, busy ×7, dead ×1`
-fn values_remark(template: &Template, found: &FieldValues) -> String {
+fn values_remark(template: &Template, found: &HeldValues) -> String {
     let shown = |(text, count): &(String, u64)| {
         let text = if text.is_empty() { "(empty)" } else { text };
         let text = cut(text.to_owned(), LONGEST_VALUE);

@@ -5,7 +5,7 @@ use std::io::Write as _;
 
 use anyhow::Context;
 use indicatif::HumanCount;
-use tellset::{Evidence, Model};
+use tellset::{Model, Reasons};
 
 use super::listing::styled;
 use crate::print::counted;
@@ -17,7 +17,7 @@ const MOST_FEATURES: usize = 5;
 fn write_evidence(
     text: &mut String,
     decision: &str,
-    evidence: Option<&Evidence>,
+    evidence: Option<&Reasons>,
 ) -> std::fmt::Result {
     let Some(evidence) = evidence else {
         return Ok(());

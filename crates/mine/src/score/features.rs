@@ -18,7 +18,7 @@ impl fmt::Display for Feature {
     }
 }
 
-pub struct Row {
+pub struct Features {
     values: [u8; MOST_FEATURES],
     len: usize,
     topic: &'static str,
@@ -33,7 +33,7 @@ pub fn scaled(count: usize) -> u8 {
     }
 }
 
-impl Default for Row {
+impl Default for Features {
     fn default() -> Self {
         Self {
             values: [0; _],
@@ -44,7 +44,7 @@ impl Default for Row {
     }
 }
 
-impl Row {
+impl Features {
     /// A row that also notes what each of its features is.
     pub fn named() -> Self {
         Self {
