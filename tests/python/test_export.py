@@ -156,6 +156,18 @@ def test_a_header_and_values_that_the_user_gave(tmp_path):
     assert_same_as_parse(save(tmp_path, lines), *settings)
 
 
+def test_secrets_without_digits_are_values(tmp_path):
+    lines = [
+        "mail (ana@example.org,bo+news@example.org) left [a b c]",
+        "mail (carl@example.org,ana@example.org) left []",
+        "login with password swordfish [a b c]",
+        "login with password sw!rd#fish []",
+        "sent Authorization: Bearer abcdefghijklmnop [a b c]",
+        "sent Authorization: Bearer qrstuvwxyzqrstuv []",
+    ]
+    assert_same_as_parse(save(tmp_path, lines))
+
+
 def export(tmp_path, lines):
     model = tmp_path / "model"
     run("learn", save(tmp_path, lines), "-o", model)

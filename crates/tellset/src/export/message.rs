@@ -2,11 +2,16 @@
 
 use tellset_mine::template::spelling::Content;
 use tellset_mine::template::{Element, Piece, Spacing, Template, Width};
-use tellset_text::grammar::Kind;
+use tellset_text::grammar::{Kind, secrets};
 use tellset_text::lex::form::Tag;
 
 use super::escaping::{BRACKETS, Escaping, Whitespace, class_of};
 use super::{Groups, values};
+
+/// What marks a secret has at most so many words and signs.
+const LONGEST_CUE: usize = 6;
+/// A word that is a secret wherever one is expected.
+const ANY_SECRET: &[u8] = b"qzvkxwjq";
 
 /// A template's message, without the keys of a structured record.
 pub(super) struct MessagePattern<'a> {
@@ -179,8 +184,23 @@ impl<'a> MessagePattern<'a> {
         if self.has_value_patterns {
             choices.push(escaping.line_char("") + "+?");
         }
+        if self.follows_secret_cue(at) {
+            choices.push(escaping.token_char(r"\s") + "+?");
+        }
         choices.extend(is_assigned.then(String::new));
         choices.join("|")
+    }
+
+    /// Whether the text before the variable at `at` makes a secret, and so a value, of any token.
+    fn follows_secret_cue(&self, at: usize) -> bool {
+        let mut text = Vec::new();
+        for element in &self.elements[at.saturating_sub(LONGEST_CUE)..=at] {
+            text.extend((element.spacing != Spacing::Never).then_some(b' '));
+            text.extend(element.constant().unwrap_or(ANY_SECRET));
+        }
+        secrets::find(&text)
+            .last()
+            .is_some_and(|secret| secret.end == text.len())
     }
 
     /// Whether the text around the variable at `at` is enough to tell its value and its template.

@@ -82,7 +82,8 @@ pub(super) fn value(kind: Kind, is_assigned: bool, escaping: Escaping) -> String
             let [letter, word] = [NOT_LETTER, NOT_WORD].map(|end| escaping.word_char(end));
             let numbered = format!(r"\+?{letter}*[0-9]{word}*(?:'[A-Za-z]+)?{EXPONENT}");
             let (location, words) = (location(escaping), &*VALUE_WORDS);
-            return format!("{location}|{HEX_GROUPS}|{numbered}|(?i:{words}|{HEX_WORD})");
+            let address = format!("{word}+(?:[%+]{word}+)*@{word}+");
+            return format!("{location}|{HEX_GROUPS}|{numbered}|{address}|(?i:{words}|{HEX_WORD})");
         }
     };
     format!("{typed}|(?i:{})", *NOTHING)
