@@ -159,7 +159,7 @@ def test_the_secrets_of_an_old_model_are_masked_and_not_saved_again(tmp_path):
     folder = ROOT / "crates/tellset/tests/models/version_2_with_secrets"
     old, secrets = (
         folder / "model.tellset",
-        re.compile(rb"swordfish|qwerty123|abcdefghijklmnop"),
+        re.compile(rb"swordfish|qwerty123|abcdefghijklmnop|marta"),
     )
     assert len(set(secrets.findall(unpacked(old)))) == 3
     for command in (
