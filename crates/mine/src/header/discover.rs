@@ -26,7 +26,7 @@ const FEWEST_IN_BRANCH: usize = 4;
 
 /// The text of an entry that has an anchor.
 #[derive(Clone)]
-pub(super) struct Specimen<'a> {
+pub(super) struct AnchoredLine<'a> {
     pub anchored: Anchored,
     pub atoms: Rc<[Atom<'a>]>,
     /// Which entry it is, and how many of that's atoms are keys and their values.
@@ -39,7 +39,7 @@ pub(super) struct Specimen<'a> {
     varying: u64,
 }
 
-impl<'a> Specimen<'a> {
+impl<'a> AnchoredLine<'a> {
     /// The segment at `at`, and the atoms from there on.
     pub fn place(&self, at: usize) -> (Option<&Segment>, &[Atom<'a>]) {
         let segment = self.anchored.segments.get(at);
@@ -93,7 +93,7 @@ impl<'a> Specimen<'a> {
 
 impl Header {
     pub fn discover<'a>(entries: impl IntoIterator<Item = &'a Entry>, judge: &dyn Judge) -> Self {
-        let mut families = BTreeMap::<Family, Vec<Specimen<'a>>>::new();
+        let mut families = BTreeMap::<Family, Vec<AnchoredLine<'a>>>::new();
         let (mut seen, mut outline, mut atoms) = (HashSet::default(), Vec::new(), Vec::new());
         let mut endings = Endings::default();
         let (mut anchored, mut bare, mut doubtful) = (0, 0, 0);
@@ -129,7 +129,7 @@ impl Header {
                     families
                         .entry(line.family.clone())
                         .or_default()
-                        .push(Specimen {
+                        .push(AnchoredLine {
                             anchored: line,
                             atoms: atoms[keyed..].into(),
                             entry,
@@ -148,22 +148,24 @@ impl Header {
         // Without headers, a few messages still begin with a time or a level, and many with a number.
         let has_stamps = 2 * anchored >= bare + doubtful;
         let has_doubtful = doubtful >= MANY && doubtful > 4 * (anchored + bare);
-        let is_header =
-            |(family, lines): &(Family, Vec<Specimen<'_>>)| match lines[0].anchored.is_doubtful() {
-                // A colon sets a number off from the message, also among lines with other headers.
-                true => {
-                    has_doubtful
-                        || has_stamps
-                            && family.notation.ends_with(':')
-                            && lines.len() >= FEWEST_IN_BRANCH
-                }
-                false => {
-                    has_stamps
-                        && (has_plain_start(family, lines)
-                            || lines.len() >= MANY
-                            || 3 * lines.len() >= anchored)
-                }
-            };
+        let is_header = |(family, lines): &(Family, Vec<AnchoredLine<'_>>)| match lines[0]
+            .anchored
+            .is_doubtful()
+        {
+            // A colon sets a number off from the message, also among lines with other headers.
+            true => {
+                has_doubtful
+                    || has_stamps
+                        && family.notation.ends_with(':')
+                        && lines.len() >= FEWEST_IN_BRANCH
+            }
+            false => {
+                has_stamps
+                    && (has_plain_start(family, lines)
+                        || lines.len() >= MANY
+                        || 3 * lines.len() >= anchored)
+            }
+        };
         Self {
             layouts: families
                 .into_iter()
@@ -175,8 +177,8 @@ impl Header {
 }
 
 /// Whether the anchor follows nothing that could be a message: only an address, or values in brackets.
-fn has_plain_start(family: &Family, lines: &[Specimen<'_>]) -> bool {
-    let is_plain = |line: &Specimen<'_>| {
+fn has_plain_start(family: &Family, lines: &[AnchoredLine<'_>]) -> bool {
+    let is_plain = |line: &AnchoredLine<'_>| {
         let before = &line.anchored.segments[..family.place];
         before.iter().all(|segment| segment.is_lone_value)
     };
@@ -204,8 +206,8 @@ fn outline_hash(atoms: &[Atom<'_>], outline: &mut Vec<u8>) -> u64 {
 }
 
 /// The layout of `family`, then one for each lead that some but not all of its lines have.
-fn layouts(family: Family, lines: Vec<Specimen<'_>>, judge: &dyn Judge) -> Vec<HeaderLayout> {
-    let mut branches = BTreeMap::<String, Vec<Specimen<'_>>>::new();
+fn layouts(family: Family, lines: Vec<AnchoredLine<'_>>, judge: &dyn Judge) -> Vec<HeaderLayout> {
+    let mut branches = BTreeMap::<String, Vec<AnchoredLine<'_>>>::new();
     if lines
         .iter()
         .any(|line| line.anchored.lead != lines[0].anchored.lead)
@@ -234,7 +236,7 @@ fn layouts(family: Family, lines: Vec<Specimen<'_>>, judge: &dyn Judge) -> Vec<H
     [common].into_iter().chain(own).collect()
 }
 
-fn layout(family: Family, mut lines: Vec<Specimen<'_>>, judge: &dyn Judge) -> HeaderLayout {
+fn layout(family: Family, mut lines: Vec<AnchoredLine<'_>>, judge: &dyn Judge) -> HeaderLayout {
     let near_level = lines
         .iter()
         .filter(|line| line.anchored.distance_to_level().is_some());
@@ -254,12 +256,12 @@ fn layout(family: Family, mut lines: Vec<Specimen<'_>>, judge: &dyn Judge) -> He
     }
 }
 
-fn machine(family: &Family, lines: &[Specimen<'_>]) -> Option<Machine> {
-    let has_client = |line: &Specimen<'_>| {
+fn machine(family: &Family, lines: &[AnchoredLine<'_>]) -> Option<Machine> {
+    let has_client = |line: &AnchoredLine<'_>| {
         line.starts_with_ip && line.anchored.segments[0].class == Class::Value
     };
     // A host, a label, and the time of another header.
-    let is_relayed = |line: &Specimen<'_>| {
+    let is_relayed = |line: &AnchoredLine<'_>| {
         matches!(line.anchored.rest(), [host, label, time, ..]
             if !host.ends_label && host.class != Class::Group && label.ends_label && time.class == Class::Time)
     };

@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 use tellset_text::lex::form::{Atom, Tag};
 
-use super::discover::Specimen;
+use super::discover::AnchoredLine;
 use super::layout::Step;
 use super::segments::{Class, Segment};
 use crate::score::phrases::{self, EDGE, Phrase, PhraseCounts, mix};
@@ -15,7 +15,7 @@ const FIRST_ATOMS: usize = 6;
 /// A step, and for each line that it fits which segments it would take.
 pub(super) struct Extension<'l, 'a> {
     pub step: Step,
-    pub taken: Vec<(&'l Specimen<'a>, std::ops::Range<usize>)>,
+    pub taken: Vec<(&'l AnchoredLine<'a>, std::ops::Range<usize>)>,
 }
 
 fn kind(step: Option<&Step>) -> u8 {
@@ -117,7 +117,7 @@ impl Extension<'_, '_> {
     /// `lines` are all whose header has had the `steps`.
     pub fn describe(
         &self,
-        lines: &[Specimen<'_>],
+        lines: &[AnchoredLine<'_>],
         steps: &[Step],
         phrases: PhraseCounts<'_>,
         row: &mut Features,

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tellset_text::lex::form::Tag;
 
-use super::discover::Specimen;
+use super::discover::AnchoredLine;
 use super::features::{Extension, commonest};
 use super::layout::Step;
 use super::segments::{Class, Segment};
@@ -18,7 +18,7 @@ const ODDS_FOR_OPTIONAL: Odds = NAT;
 const SAMPLE: usize = 96;
 
 /// The steps that could be next. Of those that do as well, the first names its field best.
-fn candidates(lines: &[Specimen<'_>], steps: &[Step]) -> Vec<Step> {
+fn candidates(lines: &[AnchoredLine<'_>], steps: &[Step]) -> Vec<Step> {
     let first = &lines[0].anchored;
     let fitting = |step| {
         lines
@@ -34,7 +34,7 @@ fn candidates(lines: &[Specimen<'_>], steps: &[Step]) -> Vec<Step> {
     if first.segments[first.taken - 1].class == Class::Pipe {
         found.push(Step::Column);
     }
-    let is_before_label = |line: &&Specimen<'_>| {
+    let is_before_label = |line: &&AnchoredLine<'_>| {
         let rest = line.anchored.rest();
         line.reach_of(Step::Label) == Some(2)
             && rest[1].class != Class::Separator
@@ -83,8 +83,8 @@ fn is_nearly_all(part: usize, whole: usize) -> bool {
 }
 
 /// Whether `step` could take other segments of the records than of their folded forms.
-fn needs_spelling(step: Step, lines: &[Specimen<'_>]) -> bool {
-    let is_folded = |line: &Specimen<'_>| {
+fn needs_spelling(step: Step, lines: &[AnchoredLine<'_>]) -> bool {
+    let is_folded = |line: &AnchoredLine<'_>| {
         line.place(line.anchored.taken)
             .1
             .first()
@@ -96,7 +96,7 @@ fn needs_spelling(step: Step, lines: &[Specimen<'_>]) -> bool {
 /// Whether the score takes each of `extensions` for part of the header.
 fn judged(
     extensions: &[Extension<'_, '_>],
-    lines: &[Specimen<'_>],
+    lines: &[AnchoredLine<'_>],
     steps: &[Step],
     judge: &dyn Judge,
 ) -> Vec<bool> {
@@ -144,7 +144,7 @@ fn judged(
 }
 
 /// At most about [`SAMPLE`] of `lines`, evenly spread.
-fn sample<'a>(lines: &[Specimen<'a>]) -> Vec<Specimen<'a>> {
+fn sample<'a>(lines: &[AnchoredLine<'a>]) -> Vec<AnchoredLine<'a>> {
     lines
         .iter()
         .step_by(1 + lines.len() / SAMPLE)
@@ -154,15 +154,15 @@ fn sample<'a>(lines: &[Specimen<'a>]) -> Vec<Specimen<'a>> {
 
 /// The step that fits the most `lines` of those within the header, and whether it is optional.
 fn next_step(
-    all: &[Specimen<'_>],
-    lines: &[Specimen<'_>],
+    all: &[AnchoredLine<'_>],
+    lines: &[AnchoredLine<'_>],
     steps: &[Step],
     judge: &dyn Judge,
 ) -> Option<(Step, bool)> {
     lines.first()?;
     let mut extensions: Vec<Extension<'_, '_>> = Vec::new();
     for step in candidates(lines, steps) {
-        let segments = |line: &Specimen<'_>| {
+        let segments = |line: &AnchoredLine<'_>| {
             Some(line.anchored.taken..line.anchored.taken + line.reach_of(step)?)
         };
         let taken: Vec<_> = lines
@@ -199,7 +199,7 @@ fn next_step(
         // A few odd lines are no reason to prefer a step that says less.
         let fits_all = extension.step != Step::Any && 50 * left_out < lines.len();
         // A part that all lines have is the surest way past one before it that only some have.
-        let reach = |taken: &(&Specimen<'_>, Range<usize>)| taken.1.len();
+        let reach = |taken: &(&AnchoredLine<'_>, Range<usize>)| taken.1.len();
         let passes_optional = matches!(extension.step, Step::Through(_))
             && extension.taken.iter().map(reach).min() != extension.taken.iter().map(reach).max();
         (if fits_all { 0 } else { 1 + left_out }, !passes_optional)
@@ -207,11 +207,11 @@ fn next_step(
     Some((best.step, best.taken.len() < lines.len()))
 }
 
-pub(super) fn steps(all: &[Specimen<'_>], judge: &dyn Judge) -> Vec<Step> {
+pub(super) fn steps(all: &[AnchoredLine<'_>], judge: &dyn Judge) -> Vec<Step> {
     let (mut lines, mut steps) = (sample(all), Vec::new());
     let is_folded =
-        |line: &&Specimen<'_>| line.atoms.iter().any(|atom| atom.tag == Tag::FoldedWord);
-    let mut folded: Vec<Specimen<'_>> = all.iter().filter(is_folded).cloned().collect();
+        |line: &&AnchoredLine<'_>| line.atoms.iter().any(|atom| atom.tag == Tag::FoldedWord);
+    let mut folded: Vec<AnchoredLine<'_>> = all.iter().filter(is_folded).cloned().collect();
     while steps.len() < MOST_STEPS
         && let Some((step, is_optional)) = next_step(&folded, &lines, &steps, judge)
     {
